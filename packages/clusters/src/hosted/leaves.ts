@@ -4,7 +4,7 @@ import { hashOf, parseDuration, renewCertificate, urlOf, writeKubeconfig } from 
 import type { KeyPair, Subject } from "@chandler/declarative/kit";
 import { addressAt } from "../networks.ts";
 import { keepSecret, readSecret } from "../secrets.ts";
-import type { Authorities, AuthorityName } from "./authorities.ts";
+import type { Authorities, AuthorityName } from "../authorities.ts";
 import { etcdMembers, serviceHost, type Site } from "./names.ts";
 import type { HostedContext, Settings } from "./spec.ts";
 

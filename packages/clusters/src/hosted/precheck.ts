@@ -2,7 +2,7 @@
 import { about } from "@chandler/declarative/kit";
 import { contains } from "../networks.ts";
 import { isClusters, readBeside, readSecret } from "../secrets.ts";
-import { fingerprintOf, unsoundAmong } from "./authorities.ts";
+import { fingerprintOf, unsoundAmong } from "../authorities.ts";
 import { etcdMembers } from "./names.ts";
 import { settingsOf, type HostedContext, type Settings } from "./spec.ts";
 import { readState, type State } from "./state.ts";

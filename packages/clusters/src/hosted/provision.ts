@@ -3,7 +3,7 @@ import { urlOf, writeKubeconfig } from "@chandler/declarative/kit";
 import type { Provision } from "../provider.ts";
 import { isClusters, readBeside, readSecret } from "../secrets.ts";
 import type { ClusterStatus } from "../spec.ts";
-import { createAuthorities, fingerprintOf, pinOf, type Authorities } from "./authorities.ts";
+import { createAuthorities, fingerprintOf, pinOf, type Authorities } from "../authorities.ts";
 import { keepLeaves } from "./leaves.ts";
 import { restoreStage, type RestoreStage } from "./restore.ts";
 import { hasFailed, snapshotsIn, withScheduled } from "./snapshots.ts";

@@ -2,8 +2,8 @@
 import { X509Certificate, createHash, createPrivateKey, createPublicKey, generateKeyPair } from "node:crypto";
 import { promisify } from "node:util";
 import { about, hashOf, renewCertificate } from "@chandler/declarative/kit";
-import { refIn, secretOf } from "../secrets.ts";
-import type { HostedContext } from "./spec.ts";
+import { refIn, secretOf } from "./secrets.ts";
+import type { ProviderContext } from "./provider.ts";
 
 const NAMES = { ca: "kubernetes", "etcd-ca": "etcd-ca", "front-proxy-ca": "front-proxy-ca" } as const;
 const TEN_YEARS_MS = 3650 * 24 * 3_600_000;
@@ -12,7 +12,7 @@ export type AuthorityName = keyof typeof NAMES;
 /** The values of the Secret, in PEM. */
 export type Authorities = Record<string, string>;
 
-export async function createAuthorities(context: HostedContext): Promise<Authorities> {
+export async function createAuthorities(context: ProviderContext): Promise<Authorities> {
   const { privateKey, publicKey } = await promisify(generateKeyPair)("rsa", {
     modulusLength: 2048,
     privateKeyEncoding: { type: "pkcs8", format: "pem" },

@@ -1,0 +1,59 @@
+// A separate etcd runs as a service of the host, so it may share one with a master or a node.
+import { renewCertificate, urlOf } from "@chandler/declarative/kit";
+import type { HostFile, Site } from "./installer.ts";
+
+const FOLDER = "/etc/chandler/etcd";
+const CLIENT_FOLDER = "/etc/chandler/etcd-client";
+/** Nothing would renew them, so they last as long as their authority. */
+const VALIDITY_MS = 3650 * 24 * 3_600_000;
+
+/** How API servers reach it. Nothing, if etcd is stacked. */
+export function etcdAccess({
+  spec: { etcdList = [] },
+}: Site): { endpoints: string[]; caFile: string; certFile: string; keyFile: string } | undefined {
+  if (etcdList.length === 0) return undefined;
+  return {
+    endpoints: etcdList.map(({ ip }) => urlOf(ip, 2379)),
+    caFile: `${CLIENT_FOLDER}/ca.crt`,
+    certFile: `${CLIENT_FOLDER}/tls.crt`,
+    keyFile: `${CLIENT_FOLDER}/tls.key`,
+  };
+}
+
+/** For a master: the files that `etcdAccess` names. */
+export async function etcdClientFiles(site: Site): Promise<HostFile[]> {
+  return etcdAccess(site) ? keyFiles(site, CLIENT_FOLDER, "kube-apiserver-etcd-client") : [];
+}
+
+export async function etcdMemberFiles(site: Site, ip: string): Promise<HostFile[]> {
+  const security = {
+    "cert-file": `${FOLDER}/tls.crt`,
+    "key-file": `${FOLDER}/tls.key`,
+    "trusted-ca-file": `${FOLDER}/ca.crt`,
+    "client-cert-auth": true,
+  };
+  const config = {
+    name: ip,
+    // Not /var/lib/etcd, which `kubeadm reset` empties.
+    "data-dir": "/var/lib/chandler-etcd",
+    "listen-client-urls": urlOf(ip, 2379),
+    "advertise-client-urls": urlOf(ip, 2379),
+    "listen-peer-urls": urlOf(ip, 2380),
+    "initial-advertise-peer-urls": urlOf(ip, 2380),
+    "initial-cluster": site.spec.etcdList?.map((member) => `${member.ip}=${urlOf(member.ip, 2380)}`).join(),
+    "initial-cluster-token": site.name,
+    "client-transport-security": security,
+    "peer-transport-security": security,
+  };
+  return [
+    { path: `${FOLDER}/config.yaml`, content: `${JSON.stringify(config, undefined, 2)}\n` },
+    ...(await keyFiles(site, FOLDER, "etcd", [ip])),
+  ];
+}
+
+async function keyFiles({ authorities }: Site, folder: string, name: string, hosts?: string[]): Promise<HostFile[]> {
+  const authority = { cert: authorities["etcd-ca.crt"] ?? "", key: authorities["etcd-ca.key"] ?? "" };
+  const { cert, key } = await renewCertificate({ name, hosts, client: true, authority, validityMs: VALIDITY_MS });
+  const files = { "ca.crt": authority.cert, "tls.crt": cert, "tls.key": key };
+  return Object.entries(files).map(([file, content]) => ({ path: `${folder}/${file}`, content }));
+}
