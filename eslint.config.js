@@ -42,8 +42,9 @@ function onlyFrom(folder, allowed) {
 
 const importDirections = [
   ...Object.entries(mayImport).map(([name, allowed]) => onlyFrom(`${name}/src`, allowed)),
-  // The gateway is a server, and no kind.
+  // The gateway and a Job's runner are programs, and no kind.
   onlyFrom("clusters/src/gateway", ["declarative", "kube"]),
+  onlyFrom("clusters/src/job", ["declarative", "kube"]),
 ];
 
 export default defineConfig(

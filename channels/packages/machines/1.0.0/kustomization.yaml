@@ -1,0 +1,20 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - job.yaml
+# The Job that deletes a cluster runs after its objects have gone, so these stay until the cluster removes them.
+commonAnnotations:
+  addons.x-k8s.io/prune: disabled
+configMapGenerator:
+  - name: machines
+    options: { disableNameSuffixHash: true }
+    files:
+      # For every installer
+      - playbooks/ansible.cfg
+      # kubeadm, and a separate etcd
+
+      # k3s
+
+      # KubeEdge
+
+      # kops
