@@ -11,6 +11,15 @@ configMapGenerator:
     files:
       # For every installer
       - playbooks/ansible.cfg
+      - playbooks/report.py
+      - playbooks/vars.yml
+      - playbooks/tasks-mark.yml
+      - playbooks/tasks-claim.yml
+      - playbooks/tasks-files.yml
+      - playbooks/tasks-runtime.yml
+      - playbooks/tasks-installed.yml
+      - playbooks/tasks-ours.yml
+      - playbooks/tasks-release.yml
       # kubeadm, and a separate etcd
 
       # k3s
