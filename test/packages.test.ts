@@ -11,7 +11,7 @@ const PACKAGES = `${ROOT}channels/packages`;
 const all = readdirSync(PACKAGES).flatMap((name) =>
   readdirSync(join(PACKAGES, name)).map((version) => [name, version]),
 );
-const NEED_THE_HOST = ["kubeproxy", "fluent-bit"];
+const NEED_THE_HOST = ["kubeproxy", "fluent-bit", "flannel"];
 const IDLE_OR_USERS = ["sidecar", "app"];
 const isWorkload = ({ kind }) => kind === "Deployment" || kind === "DaemonSet";
 
