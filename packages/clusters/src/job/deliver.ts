@@ -1,0 +1,31 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "@chandler/declarative/kit";
+import { KubeClient, connect, hasCode } from "@chandler/kube";
+import type { JobRequest } from "./contract.ts";
+
+const REQUEST_TIMEOUT_MS = 10_000;
+const PAUSE_MS = 1_000;
+/** A new Role takes a moment to count. A refusal that lasts longer will stay. */
+const REFUSAL_MS = 3_000;
+
+/** Writes these values, and tries again for `patienceMs`. */
+export type Deliver = (values: Record<string, string>, patienceMs: number, signal?: AbortSignal) => Promise<void>;
+
+export async function deliveryTo({ namespace, name }: JobRequest["reportTo"]): Promise<Deliver> {
+  const client = new KubeClient(await connect(), { timeoutMs: REQUEST_TIMEOUT_MS });
+  return async (stringData, patienceMs, signal) => {
+    const began = performance.now();
+    for (;;) {
+      try {
+        await client.patch({ apiVersion: "v1", kind: "Secret", namespace, name }, { stringData });
+        return;
+      } catch (error) {
+        const limit = Math.min(patienceMs, hasCode(error, 403, 404, 422) ? REFUSAL_MS : Infinity);
+        if (signal?.aborted || performance.now() - began >= limit) {
+          throw new Error(`cannot report to the Secret ${namespace}/${name}: ${messageOf(error)}`, { cause: error });
+        }
+      }
+      await sleep(PAUSE_MS);
+    }
+  };
+}
