@@ -23,7 +23,22 @@ configMapGenerator:
       # kubeadm, and a separate etcd
 
       # k3s
+      - playbooks/k3s-create.yml
+      - playbooks/k3s-join.yml
+      - playbooks/k3s-remove.yml
+      - playbooks/k3s-tasks-install.yml
+      - playbooks/k3s-tasks-member.yml
+      - playbooks/k3s-upgrade.yml
+      - playbooks/k3s-vars.yml
+      - playbooks/tasks-wipe.yml
 
       # KubeEdge
+      - playbooks/kubeedge-cloud.yml
+      - playbooks/kubeedge-join.yml
+      - playbooks/kubeedge-remove.yml
+      - playbooks/kubeedge-tasks-keadm.yml
+      - playbooks/kubeedge-tasks-reset.yml
+      - playbooks/kubeedge-upgrade.yml
+      - playbooks/kubeedge-vars.yml
 
       # kops
