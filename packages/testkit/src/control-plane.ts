@@ -18,6 +18,8 @@ export interface ControlPlaneOptions extends InstallOptions {
   crds?: KubeObject[];
   /** Records every request of these users, for `auditLog`. */
   audit?: string[];
+  /** For a kubelet that the caller brings: serves on this address, and adds the scheduler and all controllers. */
+  forNodes?: { address: string; apiServerFlags: Record<string, string> };
   signal?: AbortSignal;
 }
 
@@ -36,7 +38,7 @@ export interface AuditEvent {
 const CONTROLLERS =
   "garbagecollector,namespace,serviceaccount,serviceaccount-token,clusterrole-aggregation,pvc-protection";
 
-/** A real etcd, API server and controller manager on loopback. It has no nodes, so no pod ever runs. */
+/** A real etcd, API server and controller manager on loopback. It starts no node, so no pod runs. */
 export class ControlPlane {
   server = "";
   /** Has an admin's rights, as has `kubeconfig`. */
@@ -46,6 +48,7 @@ export class ControlPlane {
   etcd!: Daemon;
   apiServer!: Daemon;
   private controllerManager: Daemon | undefined;
+  private scheduler: Daemon | undefined;
   private etcdUrl = "";
   private agent: Agent | undefined;
   private readonly token = randomUUID();
@@ -62,6 +65,7 @@ export class ControlPlane {
         options.signal?.throwIfAborted();
         await plane[step](options);
       }
+      if (options.forNodes) await plane.startScheduler(options);
       return plane;
     } catch (error) {
       await plane.stop();
@@ -71,7 +75,7 @@ export class ControlPlane {
 
   async stop(): Promise<void> {
     this.agent?.destroy();
-    for (const daemon of [this.controllerManager, this.apiServer, this.etcd]) await daemon?.stop();
+    for (const daemon of [this.scheduler, this.controllerManager, this.apiServer, this.etcd]) await daemon?.stop();
     await rm(this.folder, { recursive: true, force: true });
   }
 
@@ -127,14 +131,16 @@ export class ControlPlane {
     const program = await ensureProgram("kube-apiserver", options);
     this.kubectlPath = await ensureProgram("kubectl", options);
     const port = await freePort();
-    this.server = `https://127.0.0.1:${port}`;
+    const { forNodes } = options;
+    const address = forNodes?.address ?? "127.0.0.1";
+    this.server = `https://${address}:${port}`;
     const keys = generateKeyPairSync("ec", { namedCurve: "P-256" });
     const key = this.write("accounts.key", keys.privateKey.export({ type: "sec1", format: "pem" }));
     const rules = [{ level: "Metadata", users: options.audit }, { level: "None" }];
     options.progress?.("starting kube-apiserver");
     const flags = {
       "etcd-servers": this.etcdUrl,
-      "bind-address": "127.0.0.1",
+      "bind-address": address,
       "secure-port": port,
       // It refuses to advertise loopback. This address is reserved for examples, and nothing dials it.
       "advertise-address": "192.0.2.1",
@@ -158,6 +164,11 @@ export class ControlPlane {
           rules,
         }),
         "audit-log-path": join(this.folder, "audit.log"),
+      }),
+      ...(forNodes && {
+        "advertise-address": address,
+        "endpoint-reconciler-type": "lease",
+        ...forNodes.apiServerFlags,
       }),
     };
     this.apiServer = this.daemon(program, flags, () => this.isApiReady());
@@ -205,13 +216,22 @@ export class ControlPlane {
       "service-account-private-key-file": join(this.folder, "accounts.key"),
       "kube-api-qps": 200,
       "kube-api-burst": 400,
+      ...(options.forNodes && { controllers: "*", "root-ca-file": this.certificateFile }),
     };
     const firstAccount = { apiVersion: "v1", kind: "ServiceAccount", namespace: "default", name: "default" };
     this.controllerManager = this.daemon(program, flags, () => this.client.get(firstAccount));
     await this.controllerManager.start();
   }
 
-  private daemon(program: string, flags: object, isReady: () => Promise<unknown>): Daemon {
+  private async startScheduler(options: ControlPlaneOptions): Promise<void> {
+    const program = await ensureProgram("kube-scheduler", options);
+    options.progress?.("starting kube-scheduler");
+    const flags = { kubeconfig: this.kubeconfig, "leader-elect": false, "secure-port": 0 };
+    this.scheduler = this.daemon(program, flags);
+    await this.scheduler.start();
+  }
+
+  private daemon(program: string, flags: object, isReady?: () => Promise<unknown>): Daemon {
     const args = Object.entries(flags).map(([name, value]) => `--${name}=${String(value)}`);
     return new Daemon(program, args, join(this.folder, `${program.split("/").at(-1)}.log`), isReady);
   }

@@ -30,6 +30,7 @@ export type ProgramName =
   | "kube-controller-manager"
   | "kube-scheduler"
   | "kubectl"
+  | "kubelet"
   | "kustomize"
   | "helm"
   | "kube-proxy"
