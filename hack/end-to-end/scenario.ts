@@ -68,7 +68,7 @@ async function startNetwork(kubectl: Kubectl, { bare }: Target): Promise<string 
   await kubectl.create(coreDns);
   await untilReady(kubectl, place, "KubeProxy/default");
   const pods = await kubectl.run(`-n ${place} get daemonset kube-proxy -o jsonpath={.status.numberReady}`);
-  assert.equal(pods, bare ? "1" : "0");
+  assert.equal(pods, bare ? "1" : "0", `KubeProxy is Ready with ${pods} ready pods`);
   progress(`ok: KubeProxy is Ready, on ${bare ? "the node" : "no node, since the cluster has its own"}`);
   await bare?.addPodNetwork();
   await untilReady(kubectl, place, "CoreDNS/default");
