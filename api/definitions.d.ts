@@ -219,8 +219,10 @@ interface Client {
     apply<T extends KubeObject>(object: T, options?: WriteOptions): Promise<T>;
     /** A list is a JSON patch, and a mapping a merge patch. */
     patch<T extends KubeObject>(ref: ObjectRef, patch: JsonPatch | object, options?: WriteOptions): Promise<T>;
-    /** An object that exists is refused with 409. */
-    create<T extends KubeObject>(object: T, options?: WriteOptions): Promise<T>;
+    /** An object that exists is refused with 409. A subresource, such as an `eviction`, is created under `of`. */
+    create<T extends KubeObject>(object: T, options?: WriteOptions & {
+        of?: ObjectRef;
+    }): Promise<T>;
     /** Replaces the object. A stale `resourceVersion` is refused with 409. */
     update<T extends KubeObject>(object: T, options?: WriteOptions): Promise<T>;
     /** With `uid`, an object that has taken the name meanwhile is refused with 409. An absent object is no error. */

@@ -72,6 +72,8 @@ spec:
                   type: string
                   enum:
                     - Hosted
+                    - Kubeadm
+                    - K3s
                     - Imported
                     - EKS
                     - GKE
@@ -238,6 +240,211 @@ spec:
                     deleteData:
                       type: boolean
                       description: Deletes volumes, snapshots and authorities with this resource.
+                job:
+                  type: object
+                  description: The Jobs that run Ansible, one for each operation.
+                  properties:
+                    image:
+                      type: string
+                      pattern: ^[!-~]+$
+                      maxLength: 300
+                      description: Their image, which you build.
+                    version:
+                      type: string
+                      maxLength: 100
+                      description: Of the package machines; by default, the newest.
+                    timeout:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      default: 1h
+                      description: A Job that takes longer has failed.
+                    mirror:
+                      type: string
+                      pattern: ^https?://[-\w.:/~]+$
+                      maxLength: 300
+                      description: Hosts fetch https://HOST/PATH as MIRROR/HOST/PATH.
+                    patches:
+                      type: array
+                      maxItems: 20
+                      items:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      description: Patches for the package machines, such as to give the Jobs' pods a pull secret.
+                nodeList:
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - ip
+                  items:
+                    type: object
+                    required:
+                      - ip
+                    properties:
+                      ip:
+                        type: string
+                        pattern: ^((25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])\.){3}(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])$
+                        maxLength: 15
+                        description: The host's own IPv4 address.
+                  maxItems: 500
+                  description: The hosts that run pods.
+                ssh:
+                  type: object
+                  required:
+                    - secretRef
+                  description: How the hosts are reached. A user other than root needs sudo.
+                  properties:
+                    secretRef:
+                      type: object
+                      required:
+                        - name
+                      description: A Secret in this namespace with ssh-privatekey or password, and perhaps known_hosts.
+                      properties:
+                        name:
+                          type: string
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          maxLength: 253
+                          description: The Secret's name.
+                    user:
+                      type: string
+                      pattern: ^\w[-\w.@]*$
+                      maxLength: 64
+                      default: root
+                      description: The account.
+                    port:
+                      type: integer
+                      minimum: 1
+                      maximum: 65535
+                      default: 22
+                      description: The port of sshd.
+                nodeCare:
+                  type: object
+                  description: How nodes are drained and upgraded.
+                  properties:
+                    maxUnavailable:
+                      x-kubernetes-int-or-string: true
+                      default: 1
+                      description: "The most workers that an upgrade has down: a number or a percentage."
+                    drainTimeout:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      default: 10m
+                      description: A drain that takes longer has failed.
+                    readyTimeout:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      default: 10m
+                      description: How long an upgraded node has to get Ready.
+                    force:
+                      type: boolean
+                      default: false
+                      description: Evicts pods that no controller would make again.
+                    deleteEmptyDirData:
+                      type: boolean
+                      default: true
+                      description: Evicts pods that have an emptyDir.
+                selfHealing:
+                  type: object
+                  description: Restarts the services of a node that is not Ready, then reboots it, and then joins it again.
+                  properties:
+                    enabled:
+                      type: boolean
+                      default: false
+                      description: Turns it on.
+                    timeout:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      default: 5m
+                      description: The wait before each of those remedies.
+                    maxUnhealthy:
+                      x-kubernetes-int-or-string: true
+                      default: 1
+                      description: "With more nodes down, none is touched: a number or a percentage."
+                masterList:
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - ip
+                  items:
+                    type: object
+                    required:
+                      - ip
+                    properties:
+                      ip:
+                        type: string
+                        pattern: ^((25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])\.){3}(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])$
+                        maxLength: 15
+                        description: The host's own IPv4 address.
+                  maxItems: 7
+                  description: "The hosts of the control plane: one, or three."
+                etcdList:
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - ip
+                  items:
+                    type: object
+                    required:
+                      - ip
+                    properties:
+                      ip:
+                        type: string
+                        pattern: ^((25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])\.){3}(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])$
+                        maxLength: 15
+                        description: The host's own IPv4 address.
+                  maxItems: 7
+                  description: The hosts of a separate etcd. It cannot be changed.
+                edgeList:
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - ip
+                  items:
+                    type: object
+                    required:
+                      - ip
+                    properties:
+                      ip:
+                        type: string
+                        pattern: ^((25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])\.){3}(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])$
+                        maxLength: 15
+                        description: The host's own IPv4 address.
+                  maxItems: 500
+                  description: The hosts that join through KubeEdge.
+                controlPlaneEndpoint:
+                  type: string
+                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?(:[1-9][0-9]{0,4})?$
+                  maxLength: 260
+                  description: HOST or HOST:PORT of your load balancer before the masters' port 6443. It cannot be changed.
+                kubeEdge:
+                  type: object
+                  required:
+                    - version
+                  description: For edgeList.
+                  properties:
+                    version:
+                      type: string
+                      pattern: ^v?1\.[0-9]+\.[0-9]+$
+                      maxLength: 12
+                      description: KubeEdge's.
+                    address:
+                      type: string
+                      pattern: ^((25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])\.){3}(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])$
+                      maxLength: 15
+                      description: Where edge nodes reach cloudcore; by default, the first master's address.
+                withoutAddons:
+                  type: array
+                  maxItems: 3
+                  items:
+                    type: string
+                    enum:
+                      - kube-proxy
+                      - coredns
+                      - flannel
+                  description: "For Kubeadm: core addons to leave out, such as flannel for another pod network."
                 kubeconfigSecretRef:
                   type: object
                   required:
@@ -426,6 +633,10 @@ spec:
                   message: podCIDR cannot be changed
                 - rule: has(self.serviceCIDR) == has(oldSelf.serviceCIDR) && (!has(self.serviceCIDR) || self.serviceCIDR == oldSelf.serviceCIDR)
                   message: serviceCIDR cannot be changed
+                - rule: has(self.etcdList) == has(oldSelf.etcdList) && (!has(self.etcdList) || self.etcdList == oldSelf.etcdList)
+                  message: etcdList cannot be changed
+                - rule: has(self.controlPlaneEndpoint) == has(oldSelf.controlPlaneEndpoint) && (!has(self.controlPlaneEndpoint) || self.controlPlaneEndpoint == oldSelf.controlPlaneEndpoint)
+                  message: controlPlaneEndpoint cannot be changed
                 - rule: has(self.eks) == has(oldSelf.eks) && (!has(self.eks) || self.eks == oldSelf.eks)
                   message: eks cannot be changed
                 - rule: has(self.gke) == has(oldSelf.gke) && (!has(self.gke) || self.gke == oldSelf.gke)
@@ -434,6 +645,28 @@ spec:
                   message: aks cannot be changed
                 - rule: "!has(self.hosted) || self.provider in [\"Hosted\"]"
                   message: hosted is only for provider Hosted
+                - rule: "!has(self.job) || self.provider in [\"Hosted\",\"Kubeadm\",\"K3s\"]"
+                  message: job is only for provider Hosted or Kubeadm or K3s
+                - rule: "!has(self.nodeList) || self.provider in [\"Hosted\",\"Kubeadm\",\"K3s\"]"
+                  message: nodeList is only for provider Hosted or Kubeadm or K3s
+                - rule: "!has(self.ssh) || self.provider in [\"Hosted\",\"Kubeadm\",\"K3s\"]"
+                  message: ssh is only for provider Hosted or Kubeadm or K3s
+                - rule: "!has(self.nodeCare) || self.provider in [\"Hosted\",\"Kubeadm\",\"K3s\"]"
+                  message: nodeCare is only for provider Hosted or Kubeadm or K3s
+                - rule: "!has(self.selfHealing) || self.provider in [\"Hosted\",\"Kubeadm\",\"K3s\"]"
+                  message: selfHealing is only for provider Hosted or Kubeadm or K3s
+                - rule: "!has(self.masterList) || self.provider in [\"Kubeadm\",\"K3s\"]"
+                  message: masterList is only for provider Kubeadm or K3s
+                - rule: "!has(self.etcdList) || self.provider in [\"Kubeadm\",\"K3s\"]"
+                  message: etcdList is only for provider Kubeadm or K3s
+                - rule: "!has(self.edgeList) || self.provider in [\"Kubeadm\",\"K3s\"]"
+                  message: edgeList is only for provider Kubeadm or K3s
+                - rule: "!has(self.controlPlaneEndpoint) || self.provider in [\"Kubeadm\",\"K3s\"]"
+                  message: controlPlaneEndpoint is only for provider Kubeadm or K3s
+                - rule: "!has(self.kubeEdge) || self.provider in [\"Kubeadm\",\"K3s\"]"
+                  message: kubeEdge is only for provider Kubeadm or K3s
+                - rule: "!has(self.withoutAddons) || self.provider in [\"Kubeadm\"]"
+                  message: withoutAddons is only for provider Kubeadm
                 - rule: "!has(self.kubeconfigSecretRef) || self.provider in [\"Imported\"]"
                   message: kubeconfigSecretRef is only for provider Imported
                 - rule: "!has(self.credentialsSecret) || self.provider in [\"EKS\",\"GKE\",\"AKS\"]"
@@ -458,6 +691,44 @@ spec:
                   message: hosted.etcd.size cannot be changed; to grow a volume, edit its claim
                 - rule: "self.provider != \"Hosted\" || ((has(self.hosted) && has(self.hosted.etcd.storageClassName) ? self.hosted.etcd.storageClassName : \"\") == (has(oldSelf.hosted) && has(oldSelf.hosted.etcd.storageClassName) ? oldSelf.hosted.etcd.storageClassName : \"\"))"
                   message: hosted.etcd.storageClassName cannot be changed; to grow a volume, edit its claim
+                - rule: self.provider != "Hosted" || (!(has(self.nodeList) && size(self.nodeList) > 0) || has(self.ssh))
+                  message: nodeList needs ssh
+                - rule: self.provider != "Kubeadm" || (has(self.kubeVersion))
+                  message: provider Kubeadm needs kubeVersion
+                - rule: self.provider != "Kubeadm" || (has(self.ssh))
+                  message: provider Kubeadm needs ssh
+                - rule: "self.provider != \"Kubeadm\" || (has(self.podCIDR) == has(self.serviceCIDR) || !isCIDR((has(self.podCIDR) ? self.podCIDR : \"10.244.0.0/16\")) || !isCIDR((has(self.serviceCIDR) ? self.serviceCIDR : \"10.96.0.0/16\")) || !(cidr((has(self.podCIDR) ? self.podCIDR : \"10.244.0.0/16\")).containsIP(cidr((has(self.serviceCIDR) ? self.serviceCIDR : \"10.96.0.0/16\")).ip()) || cidr((has(self.serviceCIDR) ? self.serviceCIDR : \"10.96.0.0/16\")).containsIP(cidr((has(self.podCIDR) ? self.podCIDR : \"10.244.0.0/16\")).ip())))"
+                  message: podCIDR and serviceCIDR overlap; their defaults are 10.244.0.0/16 and 10.96.0.0/16
+                - rule: self.provider != "Kubeadm" || (!has(self.kubeVersion) || self.kubeVersion.matches(r"^v?1\.(3[1-9]|[4-9][0-9])\."))
+                  message: kubeVersion must name a patch release of 1.31 or later, such as "1.34.3"
+                - rule: self.provider != "Kubeadm" || ((has(self.masterList) && size(self.masterList) > 0))
+                  message: masterList needs a host; the last master cannot be removed; add its successor first, or delete the cluster
+                - rule: self.provider != "Kubeadm" || (!has(self.masterList) || size(self.masterList) < 2 || has(self.controlPlaneEndpoint))
+                  message: more than one master needs controlPlaneEndpoint, from the cluster's start
+                - rule: self.provider != "Kubeadm" || (!(has(self.edgeList) && size(self.edgeList) > 0) || has(self.kubeEdge))
+                  message: edgeList needs kubeEdge.version
+                - rule: self.provider != "Kubeadm" || (!has(self.masterList) || !has(self.nodeList) || self.masterList.all(m, self.nodeList.all(n, n.ip != m.ip)))
+                  message: a host cannot be in both masterList and nodeList
+                - rule: self.provider != "Kubeadm" || (!has(self.masterList) || !has(self.edgeList) || self.masterList.all(m, self.edgeList.all(n, n.ip != m.ip)))
+                  message: a host cannot be in both masterList and edgeList
+                - rule: self.provider != "K3s" || (has(self.kubeVersion))
+                  message: provider K3s needs kubeVersion
+                - rule: self.provider != "K3s" || (has(self.ssh))
+                  message: provider K3s needs ssh
+                - rule: "self.provider != \"K3s\" || (has(self.podCIDR) == has(self.serviceCIDR) || !isCIDR((has(self.podCIDR) ? self.podCIDR : \"10.244.0.0/16\")) || !isCIDR((has(self.serviceCIDR) ? self.serviceCIDR : \"10.96.0.0/16\")) || !(cidr((has(self.podCIDR) ? self.podCIDR : \"10.244.0.0/16\")).containsIP(cidr((has(self.serviceCIDR) ? self.serviceCIDR : \"10.96.0.0/16\")).ip()) || cidr((has(self.serviceCIDR) ? self.serviceCIDR : \"10.96.0.0/16\")).containsIP(cidr((has(self.podCIDR) ? self.podCIDR : \"10.244.0.0/16\")).ip())))"
+                  message: podCIDR and serviceCIDR overlap; their defaults are 10.244.0.0/16 and 10.96.0.0/16
+                - rule: self.provider != "K3s" || (!has(self.kubeVersion) || self.kubeVersion.matches(r"^v?1\.(3[1-9]|[4-9][0-9])\."))
+                  message: kubeVersion must name a patch release of 1.31 or later, such as "1.34.3"
+                - rule: self.provider != "K3s" || ((has(self.masterList) && size(self.masterList) > 0))
+                  message: masterList needs a host; the last master cannot be removed; add its successor first, or delete the cluster
+                - rule: self.provider != "K3s" || (!has(self.masterList) || size(self.masterList) < 2 || has(self.controlPlaneEndpoint))
+                  message: more than one master needs controlPlaneEndpoint, from the cluster's start
+                - rule: self.provider != "K3s" || (!(has(self.edgeList) && size(self.edgeList) > 0) || has(self.kubeEdge))
+                  message: edgeList needs kubeEdge.version
+                - rule: self.provider != "K3s" || (!has(self.masterList) || !has(self.nodeList) || self.masterList.all(m, self.nodeList.all(n, n.ip != m.ip)))
+                  message: a host cannot be in both masterList and nodeList
+                - rule: self.provider != "K3s" || (!has(self.masterList) || !has(self.edgeList) || self.masterList.all(m, self.edgeList.all(n, n.ip != m.ip)))
+                  message: a host cannot be in both masterList and edgeList
                 - rule: self.provider != "Imported" || (has(self.kubeconfigSecretRef))
                   message: provider Imported needs kubeconfigSecretRef
                 - rule: self.provider != "EKS" || (has(self.eks))
@@ -665,6 +936,7 @@ spec:
                 operation:
                   type: string
                   enum:
+                    - Prechecking
                     - Creating
                     - Scaling
                     - Upgrading
@@ -680,6 +952,120 @@ spec:
                 nodes:
                   type: integer
                   description: The number of nodes.
+                job:
+                  type: object
+                  description: The latest Job.
+                  required:
+                    - name
+                    - number
+                    - operation
+                    - state
+                    - asked
+                  properties:
+                    name:
+                      type: string
+                      description: Its name.
+                    number:
+                      type: integer
+                      description: Counts the cluster's Jobs.
+                    operation:
+                      type: string
+                      description: What it is for, such as join.
+                    hosts:
+                      type: array
+                      items:
+                        type: string
+                      description: The hosts that it acts on.
+                    version:
+                      type: string
+                      description: What it installs.
+                    state:
+                      type: string
+                      enum:
+                        - Starting
+                        - Running
+                        - Succeeded
+                        - Failed
+                        - Cancelled
+                      description: A Job is cancelled only before its pod has started.
+                    asked:
+                      type: string
+                      description: A hash of the spec and the retry that it was started under.
+                failure:
+                  type: object
+                  description: What has stopped the work on machines, until a retry or a change of the spec.
+                  required:
+                    - reason
+                    - message
+                    - asked
+                  properties:
+                    reason:
+                      type: string
+                      description: As in the conditions.
+                    message:
+                      type: string
+                      description: Names the host and the task.
+                    asked:
+                      type: string
+                      description: A hash of the spec and the retry that it happened under.
+                clusterID:
+                  type: string
+                  description: The mark that the cluster's hosts carry, in /etc/chandler/cluster.
+                machines:
+                  type: array
+                  maxItems: 2100
+                  items:
+                    type: object
+                    required:
+                      - ip
+                      - role
+                      - stage
+                    properties:
+                      ip:
+                        type: string
+                        maxLength: 15
+                        description: Its address.
+                      role:
+                        type: string
+                        enum:
+                          - master
+                          - node
+                          - edge
+                          - etcd
+                        description: The list that it came from.
+                      stage:
+                        type: string
+                        enum:
+                          - New
+                          - Checked
+                          - Joining
+                          - Joined
+                          - Draining
+                          - Returning
+                          - Leaving
+                          - Left
+                        description: A Returning node has been upgraded, and is uncordoned once it is Ready.
+                      node:
+                        type: string
+                        description: Its Node's name.
+                      id:
+                        type: string
+                        description: A hash of its product UUID.
+                      version:
+                        type: string
+                        maxLength: 20
+                        description: "What it runs: Kubernetes', or on the edge KubeEdge's."
+                      since:
+                        type: string
+                        description: When the wait began that a timeout limits.
+                      remedy:
+                        type: string
+                        enum:
+                          - restart
+                          - reboot
+                          - rejoin
+                        description: What self-healing last tried.
+                  description: The hosts, and how far each is.
                 state:
                   type: object
                   description: "For Hosted: a copy of the ConfigMap NAME-state."
@@ -785,3 +1171,7 @@ spec:
               message: spec.kubeVersion cannot skip a minor version
             - rule: "!has(self.spec.kubeVersion) || has(oldSelf.spec.kubeVersion) && oldSelf.spec.kubeVersion == self.spec.kubeVersion || (has(oldSelf.status) && has(oldSelf.status.kubeVersion) ? (int(self.spec.kubeVersion.split(\".\")[1]) > int(oldSelf.status.kubeVersion.split(\".\")[1]) || int(self.spec.kubeVersion.split(\".\")[1]) == int(oldSelf.status.kubeVersion.split(\".\")[1]) && (!(self.spec.kubeVersion.split(\".\").size() > 2 && oldSelf.status.kubeVersion.split(\".\").size() > 2) || int(self.spec.kubeVersion.split(\".\")[2]) >= int(oldSelf.status.kubeVersion.split(\".\")[2]))) : !has(oldSelf.spec.kubeVersion) || (int(self.spec.kubeVersion.split(\".\")[1]) > int(oldSelf.spec.kubeVersion.split(\".\")[1]) || int(self.spec.kubeVersion.split(\".\")[1]) == int(oldSelf.spec.kubeVersion.split(\".\")[1]) && (!(self.spec.kubeVersion.split(\".\").size() > 2 && oldSelf.spec.kubeVersion.split(\".\").size() > 2) || int(self.spec.kubeVersion.split(\".\")[2]) >= int(oldSelf.spec.kubeVersion.split(\".\")[2]))))"
               message: spec.kubeVersion cannot be downgraded
+            - rule: "!(has(oldSelf.status) && has(oldSelf.status.machines)) || !oldSelf.status.machines.exists(m, m.role == \"master\" && has(m.version)) || !has(self.spec.masterList) || self.spec.masterList == oldSelf.spec.masterList || oldSelf.status.machines.exists(m, m.role == \"master\" && has(m.version) && self.spec.masterList.exists(h, h.ip == m.ip))"
+              message: "spec.masterList: the last master cannot be removed; add its successor first, or delete the cluster"
+            - rule: "!(has(oldSelf.status) && has(oldSelf.status.machines)) || has(self.spec.ssh) || !has(oldSelf.spec.ssh)"
+              message: spec.ssh is needed until the last host has left

@@ -30,8 +30,17 @@ export async function createAuthorities(context: ProviderContext): Promise<Autho
   return values;
 }
 
+/** `fingerprint` is that of the authorities which the cluster was made with. */
+export function faultsOf(values: Authorities, secret: string, fingerprint: string | undefined): string[] {
+  const unsound = unsoundAmong(values);
+  if (unsound.length > 0)
+    return [`${secret}: the keys of ${unsound.join(", ")} are missing, mismatched or expired; put the original back`];
+  if (!fingerprint || fingerprint === fingerprintOf(values)) return [];
+  return [`${secret} holds other authorities than the cluster was made with; put the original back`];
+}
+
 /** The names of the keys that are missing, or do not match their other half. */
-export function unsoundAmong(values: Authorities): string[] {
+function unsoundAmong(values: Authorities): string[] {
   const isSound = (name: string): boolean => {
     const key = createPrivateKey(values[`${name}.key`] ?? "");
     if (name === "sa") return createPublicKey(key).equals(createPublicKey(values["sa.pub"] ?? ""));

@@ -3,8 +3,10 @@ import type { AddonKind, AddonResource, CommonSpec, Patch } from "@chandler/decl
 import { addonsOf } from "./addons.ts";
 import { hosted } from "./hosted/hosted.ts";
 import { kubeconfigSecretOf } from "./kubeconfig.ts";
+import { jobAddon } from "./machines/job-addon.ts";
+import { machineTransitions } from "./machines/rules.ts";
 import type { Provider } from "./provider.ts";
-import { providers as attaching } from "./providers/index.ts";
+import { providers as others } from "./providers/index.ts";
 import { rulesFor, versionTransitions } from "./rules.ts";
 import { clusterSpec, clusterStatus, type ClusterSpec, type ClusterStatus } from "./spec.ts";
 import { stepsFor } from "./steps.ts";
@@ -12,7 +14,7 @@ import { stepsFor } from "./steps.ts";
 type Package = NonNullable<Provider["package"]>;
 
 const ATTACHED: Package = { name: "attached-cluster", version: () => "1.0.0", patches: () => [] };
-const providers: readonly Provider[] = [hosted, ...attaching];
+const providers: readonly Provider[] = [hosted, ...others];
 const MANAGE = ["get", "list", "watch", "create", "patch", "delete"];
 const SAFE_FOR_A_CLUSTER: (keyof CommonSpec)[] = [
   "patches",
@@ -49,10 +51,10 @@ export function clusterKind(addonKinds: readonly AddonKind[]): AddonKind {
       message: "must start with a letter, and have at most 36 letters, digits and dashes",
     },
     rules: rulesFor(providers),
-    transitions: versionTransitions(),
+    transitions: [...versionTransitions(), ...machineTransitions],
     validate(spec) {
       providerOf(spec).validate?.(spec);
-      addonsOf({ name: "cluster", namespace: "default", spec }, addonKinds);
+      addonsOf({ name: "cluster", namespace: "default", spec }, providerOf(spec), addonKinds);
     },
     columns: [
       { name: "Provider", type: "string", jsonPath: ".spec.provider" },
@@ -71,7 +73,10 @@ export function clusterKind(addonKinds: readonly AddonKind[]): AddonKind {
       kubeconfigReader(context.name),
       ...packageOf(context.spec).patches({ ...context, values: context.found.values }),
     ],
-    objects: (context) => addonsOf(context, addonKinds),
+    objects: (context) => [
+      ...(providerOf(context.spec).runsJobs?.(context.spec) ? [jobAddon(context, addonKinds)] : []),
+      ...(context.found.unmade ? [] : addonsOf(context, providerOf(context.spec), addonKinds)),
+    ],
   });
 }
 

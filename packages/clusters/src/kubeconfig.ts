@@ -1,6 +1,6 @@
 import { precheckFailed } from "./precheck-failed.ts";
 import type { ProviderContext } from "./provider.ts";
-import { isClusters, keepSecret, readSecret } from "./secrets.ts";
+import { isClusters, keepSecret, nameTaken, readSecret } from "./secrets.ts";
 
 /** The Secret's name and key are Cluster API's. */
 export const KUBECONFIG_KEY = "value";
@@ -14,9 +14,6 @@ export async function publishKubeconfig(context: ProviderContext, kubeconfig: st
   const stored = await readSecret(context, name);
   // A cluster may be imported from the very Secret that it would be published in.
   if (stored?.values[KUBECONFIG_KEY] === kubeconfig) return;
-  if (stored && !isClusters(context, stored)) {
-    const message = `Secret ${name} exists and is not this cluster's; rename it, or the cluster`;
-    throw precheckFailed([message]);
-  }
+  if (stored && !isClusters(context, stored)) throw precheckFailed([nameTaken("Secret", name)]);
   await keepSecret(context, name, { [KUBECONFIG_KEY]: kubeconfig }, stored);
 }

@@ -10,7 +10,14 @@ export interface Provision<Values = unknown> {
   /** For an admin, naming no program and no file. It is stored in `NAME-kubeconfig` whenever its text differs. */
   kubeconfig?: string;
   /** What is under way. It gives the phase, and keeps the cluster from being Ready. */
-  operation?: { phase: NonNullable<ClusterStatus["operation"]>; message: string };
+  operation?: {
+    phase: NonNullable<ClusterStatus["operation"]>;
+    message: string;
+    /** The API server is expected to answer meanwhile. */
+    serving?: boolean;
+  };
+  /** It has never had a control plane, so its addons are not made yet. */
+  unmade?: boolean;
   /** Reaches `package.patches`. It must hold no secret. */
   values?: Values;
 }
@@ -33,6 +40,10 @@ export interface Provider<Spec = ClusterSpec, Values = unknown> {
   status?: Fields;
   /** Beyond reading and writing Secrets. */
   rights?: Right[];
+  /** Whether it needs the package `machines`, for `Jobs`. */
+  runsJobs?(spec: Spec): boolean;
+  /** Addons that the cluster has besides those of `spec.addons`. */
+  addons?(spec: Spec): NonNullable<ClusterSpec["addons"]>;
   /** What runs in the management cluster. `values` is absent in `chandler render`. */
   package?: {
     name: string;

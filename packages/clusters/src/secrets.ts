@@ -1,6 +1,7 @@
 // Secrets that steps keep. They are no objects of a package, so no render, diff or stored revision ever holds them.
 import type { AddonResource, Client, KubeObject, ObjectRef } from "@chandler/declarative";
 import { about } from "@chandler/declarative/kit";
+import { precheckFailed } from "./precheck-failed.ts";
 
 interface Place {
   client: Client;
@@ -40,6 +41,17 @@ export async function readSecret(place: Place, name: string): Promise<StoredSecr
   return secret && { metadata: secret.metadata, values: recode(secret.data ?? {}, "base64", "utf8") };
 }
 
+/** For a Secret that is about to be written. */
+export async function readOwnSecret(place: Place, name: string): Promise<StoredSecret | undefined> {
+  const stored = await readSecret(place, name);
+  if (stored && !isClusters(place, stored)) throw precheckFailed([nameTaken("Secret", name)]);
+  return stored;
+}
+
+export function nameTaken(kind: string, name: string): string {
+  return `${kind} ${name} exists and is not this cluster's; rename it, or the cluster`;
+}
+
 export function isClusters({ resource }: Place, { metadata }: Pick<KubeObject, "metadata">): boolean {
   return metadata.labels?.[CLUSTER_LABEL] === resource.metadata.name;
 }
@@ -73,8 +85,8 @@ export async function keepSecret(
 }
 
 /** Leaves alone an object of that name which is someone else's. */
-export async function removeBeside(place: Place, kind: string, name: string): Promise<void> {
-  const [live, ref] = [await readBeside(place, "v1", kind, name), refIn(place, "v1", kind, name)];
+export async function removeBeside(place: Place, kind: string, name: string, apiVersion = "v1"): Promise<void> {
+  const [live, ref] = [await readBeside(place, apiVersion, kind, name), refIn(place, apiVersion, kind, name)];
   if (live && isClusters(place, live))
     await about(place.client, ref, () => place.client.delete(ref, { uid: live.metadata.uid }));
 }

@@ -39,7 +39,7 @@ export const clusterStatus = {
   },
   operation: {
     type: "string",
-    enum: ["Creating", "Scaling", "Upgrading", "Restoring"],
+    enum: ["Prechecking", "Creating", "Scaling", "Upgrading", "Restoring"],
     description: "What is under way.",
   },
   kubeVersion: { type: "string", maxLength: 20, description: "The version that the cluster's API server last gave." },

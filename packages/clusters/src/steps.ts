@@ -1,10 +1,10 @@
 // The two steps of every cluster: its provider's work before the render, and a look at the cluster after it.
-import { Problem, type AddonStep } from "@chandler/declarative";
-import { hasCode, messageOf } from "@chandler/declarative/kit";
+import { Problem, getField, type AddonStep } from "@chandler/declarative";
+import { about, hasCode, keyOf, messageOf, ownerOf, refOf } from "@chandler/declarative/kit";
 import { KUBECONFIG_KEY, kubeconfigSecretOf, publishKubeconfig } from "./kubeconfig.ts";
 import { precheckFailed } from "./precheck-failed.ts";
 import type { Provider, ProviderContext, Provision } from "./provider.ts";
-import { readSecret, removeBeside } from "./secrets.ts";
+import { readBeside, readSecret, removeBeside } from "./secrets.ts";
 import type { ClusterSpec, ClusterStatus } from "./spec.ts";
 
 export type Found = Omit<Provision, "kubeconfig">;
@@ -27,8 +27,19 @@ export function stepsFor(providerOf: (spec: ClusterSpec) => Provider): AddonStep
       name: "read its version and nodes",
       when: "after",
       run: (context) => look(providerOf(context.spec), context, context.found),
+      undo: (context) => spareOwnAddons(providerOf(context.spec), context),
     },
   ];
+}
+
+/** They serve the user's addons to the end, and go with the hosts. So a broken cluster does not hold up its deletion. */
+async function spareOwnAddons(provider: Provider, context: ProviderContext): Promise<void> {
+  const { client, resource, spec } = context;
+  for (const { kind, name } of provider.addons?.(spec) ?? []) {
+    const addon = await readBeside(context, resource.apiVersion, kind, `${resource.metadata.name}-${name}`);
+    if (!addon || ownerOf(addon) !== keyOf(resource) || getField(addon, "spec.deletionPolicy") === "Orphan") continue;
+    await about(client, refOf(addon), () => client.patch(refOf(addon), { spec: { deletionPolicy: "Orphan" } }));
+  }
 }
 
 async function provision(provider: Provider, context: ProviderContext): Promise<Found> {
@@ -42,7 +53,8 @@ async function provision(provider: Provider, context: ProviderContext): Promise<
 }
 
 async function look(provider: Provider, context: ProviderContext, { operation, values }: Found): Promise<void> {
-  if (operation) throw new Problem(operation.phase, operation.message, { retry: RETRY_MS });
+  const underWay = operation && new Problem(operation.phase, operation.message, { retry: RETRY_MS });
+  if (underWay && !operation.serving) throw underWay;
   const secret = await readSecret(context, kubeconfigSecretOf(context.resource.metadata.name));
   await context.dial(secret?.values[KUBECONFIG_KEY] ?? "", async (member) => {
     context.report({ endpoint: member.server });
@@ -54,6 +66,8 @@ async function look(provider: Provider, context: ProviderContext, { operation, v
       await provider.configure?.(context, member, values);
     } catch (error) {
       if (error instanceof Problem) throw error;
+      // A single master is away during its upgrade.
+      if (underWay) return;
       const reason = hasCode(error, 401, 403) ? "CredentialsRefused" : "ClusterUnreachable";
       // A control plane that runs here has its pods looked after, and may be a moment ahead of its Service.
       const stalled = !provider.package;
@@ -62,4 +76,5 @@ async function look(provider: Provider, context: ProviderContext, { operation, v
       throw new Problem(reason, `${member.server}: ${messageOf(error)}`, { stalled, retry: RETRY_MS });
     }
   });
+  if (underWay) throw underWay;
 }

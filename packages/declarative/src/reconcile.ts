@@ -94,7 +94,8 @@ async function deliver(
     ...pruned,
     unhealthy,
     proven: !unhealthy && !unfinished,
-    problem: pruneProblem(pruned) ?? unhealthy ?? unfinished,
+    // What someone must act on is not hidden by a wait that it may be the cause of.
+    problem: pruneProblem(pruned) ?? (unfinished?.options.stalled ? unfinished : (unhealthy ?? unfinished)),
   };
 }
 

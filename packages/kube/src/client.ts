@@ -53,8 +53,8 @@ export interface Client {
   apply<T extends KubeObject>(object: T, options?: WriteOptions): Promise<T>;
   /** A list is a JSON patch, and a mapping a merge patch. */
   patch<T extends KubeObject>(ref: ObjectRef, patch: JsonPatch | object, options?: WriteOptions): Promise<T>;
-  /** An object that exists is refused with 409. */
-  create<T extends KubeObject>(object: T, options?: WriteOptions): Promise<T>;
+  /** An object that exists is refused with 409. A subresource, such as an `eviction`, is created under `of`. */
+  create<T extends KubeObject>(object: T, options?: WriteOptions & { of?: ObjectRef }): Promise<T>;
   /** Replaces the object. A stale `resourceVersion` is refused with 409. */
   update<T extends KubeObject>(object: T, options?: WriteOptions): Promise<T>;
   /** With `uid`, an object that has taken the name meanwhile is refused with 409. An absent object is no error. */
@@ -153,9 +153,8 @@ export class KubeClient implements Client {
     return this.send<T>(ref, request, options.subresource);
   }
 
-  create<T extends KubeObject>(object: T, options: WriteOptions = {}): Promise<T> {
-    // A subresource, such as a token, is created under its object.
-    const target = { ...refOf(object), name: options.subresource && object.metadata.name };
+  create<T extends KubeObject>(object: T, options: WriteOptions & { of?: ObjectRef } = {}): Promise<T> {
+    const target = options.of ?? { ...refOf(object), name: options.subresource && object.metadata.name };
     return this.send<T>(target, { method: "POST", body: object, query: this.writeQuery(options) }, options.subresource);
   }
 

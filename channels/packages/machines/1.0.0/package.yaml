@@ -15,8 +15,3 @@ parameters:
     schema: { type: array, minItems: 1, items: { type: string } }
     sets:
       - { target: { kind: Role }, path: "rules[0].resourceNames" }
-  image:
-    description: The Jobs' image.
-    schema: { type: string }
-    sets:
-      - { target: { kind: CronJob }, path: "spec.jobTemplate.spec.template.spec.containers[0].image" }

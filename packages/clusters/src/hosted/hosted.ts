@@ -1,5 +1,11 @@
 // A control plane that runs as workloads of the management cluster.
 import { Problem, type Client } from "@chandler/declarative";
+import { kubeadm } from "../machines/installers/kubeadm.ts";
+import { JOB_RIGHTS } from "../machines/job-objects.ts";
+import { releaseMachines } from "../machines/release.ts";
+import { machineStatus } from "../machines/roster.ts";
+import { checkHosts, nodeRules } from "../machines/rules.ts";
+import { nodeSpec } from "../machines/spec.ts";
 import type { Provider } from "../provider.ts";
 import { removeBeside } from "../secrets.ts";
 import { partsOf } from "../versions.ts";
@@ -13,11 +19,16 @@ import { stateSchema } from "./state.ts";
 
 export const hosted: Provider<HostedSpec, Values> = {
   name: "Hosted",
-  spec: { hosted: hostedSchema },
+  spec: { hosted: hostedSchema, ...nodeSpec },
   required: ["kubeVersion"],
-  rules: hostedRules,
-  validate: checkSettings,
+  rules: [...hostedRules, ...nodeRules],
+  validate(spec) {
+    checkSettings(spec);
+    checkHosts(spec);
+  },
+  runsJobs: ({ ssh }) => ssh !== undefined,
   status: {
+    ...machineStatus,
     state: stateSchema,
     caCertHash: { type: "string", description: "For Hosted: the authority's hash, as kubeadm join takes it." },
     certificatesExpireAt: { type: "string", description: "For Hosted: when the first certificate expires." },
@@ -40,6 +51,7 @@ export const hosted: Provider<HostedSpec, Values> = {
       verbs: ["get", "create", "patch", "delete"],
     },
     { apiGroups: ["storage.k8s.io"], resources: ["storageclasses"], verbs: ["get"] },
+    ...JOB_RIGHTS,
   ],
   package: { name: "control-plane", version: rangeOf, patches },
   precheck,
@@ -65,6 +77,7 @@ async function configure(context: HostedContext, member: Client, values: Values)
 /** The data goes ahead of the authorities, so that an interruption never leaves data that nothing can open. */
 async function remove(context: HostedContext): Promise<void> {
   const { metadata } = context.resource;
+  await releaseMachines(context, { installer: kubeadm, hosted: true });
   await removeBeside(context, "Secret", `${metadata.name}-certificates`);
   if (!settingsOf(context.spec).deleteData) return;
   for (const claim of [...etcdMembers(metadata, 3).map(({ claim }) => claim), `${metadata.name}-snapshots`])

@@ -3,6 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Client, KubeObject } from "@chandler/declarative";
 import { about, refOf, writeYaml } from "@chandler/declarative/kit";
+import { JOINING_GROUP, clusterConfiguration } from "../machines/installers/kubeadm.ts";
 import { addressAt } from "../networks.ts";
 import type { Settings } from "./spec.ts";
 
@@ -17,7 +18,7 @@ const RBAC = "rbac.authorization.k8s.io";
 const DOMAIN = "cluster.local";
 const APPROVAL = "system:certificates.k8s.io:certificatesigningrequests";
 const subject = (kind: string, name: string): object => ({ apiGroup: RBAC, kind, name });
-const JOINING = subject("Group", "system:bootstrappers:kubeadm:default-node-token");
+const JOINING = subject("Group", JOINING_GROUP);
 const NODES = subject("Group", "system:nodes");
 
 export async function prepareForNodes(member: Client, cluster: Joinable): Promise<void> {
@@ -42,17 +43,7 @@ function holds(live: KubeObject | undefined, { metadata, data = {}, ...rest }: K
 function joinObjects({ name, version, server, ca, podCIDR, serviceCIDR }: Joinable): KubeObject[] {
   const cluster = { server, "certificate-authority-data": Buffer.from(ca).toString("base64") };
   const kubeconfig = { apiVersion: "v1", kind: "Config", clusters: [{ name: "", cluster }] };
-  const ClusterConfiguration = {
-    apiVersion: "kubeadm.k8s.io/v1beta4",
-    kind: "ClusterConfiguration",
-    clusterName: name,
-    kubernetesVersion: `v${version}`,
-    controlPlaneEndpoint: new URL(server).host,
-    networking: { dnsDomain: DOMAIN, podSubnet: podCIDR, serviceSubnet: serviceCIDR },
-    // These two are addons.
-    dns: { disabled: true },
-    proxy: { disabled: true },
-  };
+  const ClusterConfiguration = clusterConfiguration({ name, version, server, podCIDR, serviceCIDR });
   const kubelet = {
     apiVersion: "kubelet.config.k8s.io/v1beta1",
     kind: "KubeletConfiguration",

@@ -1,8 +1,8 @@
 // Nothing here may guess: where a part of a cluster is missing and the rest is there, a person must decide.
 import { about } from "@chandler/declarative/kit";
 import { contains } from "../networks.ts";
-import { isClusters, readBeside, readSecret } from "../secrets.ts";
-import { fingerprintOf, unsoundAmong } from "../authorities.ts";
+import { isClusters, nameTaken, readBeside, readSecret } from "../secrets.ts";
+import { faultsOf } from "../authorities.ts";
 import { etcdMembers } from "./names.ts";
 import { settingsOf, type HostedContext, type Settings } from "./spec.ts";
 import { readState, type State } from "./state.ts";
@@ -29,15 +29,7 @@ async function lostParts(context: HostedContext, state: State | undefined): Prom
     faults.push(`ConfigMap ${name}-state is gone, and ${claims.join(", ")} may hold data; put it back. ${afresh}`);
   if (!authorities && (state || claims.length > 0))
     faults.push(`${secret} is gone, and new authorities would lock out every node; put it back. ${afresh}`);
-  if (!authorities) return faults;
-  const unsound = unsoundAmong(authorities);
-  if (unsound.length > 0)
-    faults.push(
-      `${secret}: the keys of ${unsound.join(", ")} are missing, mismatched or expired; put the original back`,
-    );
-  else if (state && state.authorities !== fingerprintOf(authorities))
-    faults.push(`${secret} holds other authorities than the cluster was made with; put the original back`);
-  return faults;
+  return authorities ? [...faults, ...faultsOf(authorities, secret, state?.authorities)] : faults;
 }
 
 async function etcdClaims(context: HostedContext): Promise<string[]> {
@@ -61,9 +53,7 @@ async function takenNames(context: HostedContext): Promise<string[]> {
   const names = ["certificates", "kubeconfig"].map((part) => `${context.resource.metadata.name}-${part}`);
   const secrets = await Promise.all(names.map((name) => readSecret(context, name)));
   return secrets.flatMap((secret) =>
-    secret && !isClusters(context, secret)
-      ? [`Secret ${secret.metadata.name} exists and is not this cluster's; rename it, or the cluster`]
-      : [],
+    secret && !isClusters(context, secret) ? [nameTaken("Secret", secret.metadata.name)] : [],
   );
 }
 

@@ -1,5 +1,9 @@
 import { Problem, getField } from "@chandler/declarative";
 import { urlOf, writeKubeconfig } from "@chandler/declarative/kit";
+import type { Fleet } from "../machines/care.ts";
+import { kubeadm } from "../machines/installers/kubeadm.ts";
+import { tendMachines } from "../machines/provision.ts";
+import { machinesIn } from "../machines/roster.ts";
 import type { Provision } from "../provider.ts";
 import { isClusters, readBeside, readSecret } from "../secrets.ts";
 import type { ClusterStatus } from "../spec.ts";
@@ -46,14 +50,31 @@ export async function provision(context: HostedContext): Promise<Provision<Value
   const { admin, hashes, expireAt } = await keepLeaves(context, settings, authorities, state.address);
   const server = urlOf(settings.host ?? state.address, settings.port);
   context.report({ certificatesExpireAt: expireAt });
+  const kubeconfig = writeKubeconfig(name, { server, ca }, admin);
+  const own: Provision["operation"] =
+    restore && restore !== "failed"
+      ? { phase: "Restoring", message: `restoring the snapshot ${settings.restore?.snapshot}` }
+      : (upgradeUnderWay(context, state) ?? rolloutUnderWay(context, settings, state, live));
   return {
-    kubeconfig: writeKubeconfig(name, { server, ca }, admin),
+    kubeconfig,
     values: { state, restore, snapshotFailed: hasFailed(cronJob), access: { server, ca, certificates: hashes } },
-    operation:
-      restore && restore !== "failed"
-        ? { phase: "Restoring", message: `restoring the snapshot ${settings.restore?.snapshot}` }
-        : (upgradeUnderWay(context, state) ?? rolloutUnderWay(context, settings, state, live)),
+    operation: own ?? (await tendNodes(context, state.settled ?? "", { server, authorities, kubeconfig })),
   };
+}
+
+/** Hosts follow the control plane, once a pass has seen it on this version and has written what kubeadm reads. */
+async function tendNodes(
+  context: HostedContext,
+  version: string,
+  access: Pick<Fleet, "server" | "authorities" | "kubeconfig">,
+): Promise<Provision["operation"]> {
+  if (!context.spec.nodeList?.length && machinesIn(context.resource).length === 0) return undefined;
+  const { kubeVersion } = context.resource.status as ClusterStatus;
+  if (kubeVersion === version)
+    return (await tendMachines(context, { installer: kubeadm, hosted: true, version, ...access })).operation;
+  context.wakeIn(1_000);
+  const message = `waiting until the API server answers as ${version}`;
+  return { phase: kubeVersion ? "Upgrading" : "Creating", message, serving: true };
 }
 
 async function authoritiesOf(context: HostedContext, state: State | undefined): Promise<Authorities> {

@@ -1,13 +1,10 @@
 import { isIP } from "node:net";
 import { InputError, type Infer } from "@chandler/declarative";
 import { DURATION_PATTERN, parseDuration, validate } from "@chandler/declarative/kit";
-import { overlap } from "../networks.ts";
+import type { MachineSpec } from "../machines/spec.ts";
+import { checkNetworks, defaultsApart, networksOf } from "../own-networks.ts";
 import type { Provider, ProviderContext } from "../provider.ts";
-import { apart } from "../rules.ts";
-import type { ClusterSpec } from "../spec.ts";
 
-const POD_CIDR = "10.244.0.0/16";
-const SERVICE_CIDR = "10.96.0.0/16";
 const HOUR_MS = 3_600_000;
 
 const host = { type: "string", maxLength: 253, pattern: "^[a-z0-9:]([-a-z0-9.:]*[a-z0-9:])?$" } as const;
@@ -75,28 +72,23 @@ export const hostedSchema = {
   },
 } as const;
 
-export type HostedSpec = ClusterSpec & { hosted?: object };
+export type HostedSpec = MachineSpec & { hosted?: object };
 export type HostedContext = ProviderContext<HostedSpec>;
 export type Settings = Infer<typeof hostedSchema> & { podCIDR: string; serviceCIDR: string; members: number };
 
 /** With every default, also where `spec.hosted` is absent. */
-export function settingsOf({ hosted = {}, podCIDR = POD_CIDR, serviceCIDR = SERVICE_CIDR }: HostedSpec): Settings {
-  const given = validate(hostedSchema, { value: hosted }, "InvalidSpec", ["spec", "hosted"]);
-  return { ...given, podCIDR, serviceCIDR, members: given.etcd.members ?? given.replicas };
+export function settingsOf(spec: HostedSpec): Settings {
+  const given = validate(hostedSchema, { value: spec.hosted ?? {} }, "InvalidSpec", ["spec", "hosted"]);
+  return { ...given, ...networksOf(spec), members: given.etcd.members ?? given.replicas };
 }
 
-const orDefault = (field: string, value: string): string => `(has(self.${field}) ? self.${field} : "${value}")`;
 const membersIn = (spec: string): string =>
   `(!has(${spec}.hosted) ? 3 : has(${spec}.hosted.etcd.members) ? ${spec}.hosted.etcd.members : ${spec}.hosted.replicas)`;
 const etcdField = (spec: string, field: string, value: string): string =>
   `(has(${spec}.hosted) && has(${spec}.hosted.etcd.${field}) ? ${spec}.hosted.etcd.${field} : "${value}")`;
 
 export const hostedRules: NonNullable<Provider<HostedSpec>["rules"]> = [
-  {
-    cel: `has(self.podCIDR) == has(self.serviceCIDR) || ${apart(orDefault("podCIDR", POD_CIDR), orDefault("serviceCIDR", SERVICE_CIDR))}`,
-    holds: (spec) => !overlap(settingsOf(spec).podCIDR, settingsOf(spec).serviceCIDR),
-    message: `podCIDR and serviceCIDR overlap; their defaults are ${POD_CIDR} and ${SERVICE_CIDR}`,
-  },
+  defaultsApart,
   {
     cel: '!has(self.hosted) || self.hosted.serviceType != "NodePort" || has(self.hosted.address)',
     holds: (spec) => settingsOf(spec).serviceType !== "NodePort" || settingsOf(spec).address !== undefined,
@@ -115,19 +107,12 @@ export const hostedRules: NonNullable<Provider<HostedSpec>["rules"]> = [
 ];
 
 export function checkSettings(spec: HostedSpec): void {
-  const { podCIDR, serviceCIDR, address, host, extraHosts = [], certificateValidity } = settingsOf(spec);
+  const { serviceCIDR, address, host, extraHosts = [], certificateValidity } = settingsOf(spec);
   const refuse = (problem: string): never => {
     throw new InputError("InvalidSpec", `spec.${problem}`);
   };
+  checkNetworks(spec);
   const six = serviceCIDR.includes(":");
-  if (podCIDR.includes(":") !== six) refuse("podCIDR: it and serviceCIDR must both be IPv4, or both IPv6");
-  const checkLength = (field: string, cidr: string, [least, most]: [number, number]): void => {
-    const length = Number(cidr.split("/")[1]);
-    if (length < least || length > most) refuse(`${field}: its length must be from /${least} to /${most}`);
-  };
-  // A node takes a /24 or a /64, out of at most 2^16; and DNS is the tenth address of the Services'.
-  checkLength("podCIDR", podCIDR, six ? [48, 64] : [8, 24]);
-  checkLength("serviceCIDR", serviceCIDR, six ? [108, 124] : [12, 28]);
   if (address && isIP(address) !== (six ? 6 : 4))
     refuse(`hosted.address: must be an IPv${six ? 6 : 4} address, like serviceCIDR; a name goes in hosted.host`);
   const odd = [host, ...extraHosts].find((name) => name?.includes(":") && !isIP(name));

@@ -3,7 +3,7 @@
 import type { Infer, KubeObject } from "@chandler/declarative";
 import { about, hashOf, validate } from "@chandler/declarative/kit";
 import { precheckFailed } from "../precheck-failed.ts";
-import { isClusters, labelledFor, readBeside, refIn } from "../secrets.ts";
+import { isClusters, labelledFor, nameTaken, readBeside, refIn } from "../secrets.ts";
 import type { HostedContext } from "./spec.ts";
 
 export const stateSchema = {
@@ -48,10 +48,7 @@ export async function readState(context: HostedContext): Promise<StoredState> {
   const name = `${context.resource.metadata.name}-state`;
   const live = await readBeside(context, "v1", "ConfigMap", name);
   if (!live) return { state: (context.resource.status as { state?: State } | undefined)?.state };
-  if (!isClusters(context, live)) {
-    const message = `ConfigMap ${name} exists and is not this cluster's; rename it, or the cluster`;
-    throw precheckFailed([message]);
-  }
+  if (!isClusters(context, live)) throw precheckFailed([nameTaken("ConfigMap", name)]);
   const document = { value: live.data ?? {}, where: () => `ConfigMap ${name}` };
   return { live, state: validate(stateSchema, document, "PrecheckFailed", ["data"]) };
 }

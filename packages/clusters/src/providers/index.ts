@@ -3,6 +3,7 @@ import { aks } from "./aks/aks.ts";
 import { eks } from "./eks/eks.ts";
 import { gke } from "./gke/gke.ts";
 import { imported } from "./imported.ts";
+import { k3sProvider, kubeadmProvider } from "./on-machines.ts";
 
-/** The providers that attach to a cluster which exists. */
-export const providers: readonly Provider[] = [imported, eks, gke, aks];
+/** The providers whose control plane runs elsewhere. */
+export const providers: readonly Provider[] = [kubeadmProvider, k3sProvider, imported, eks, gke, aks];

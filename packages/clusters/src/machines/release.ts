@@ -1,0 +1,64 @@
+// The end of a cluster on hosts.
+import { Problem } from "@chandler/declarative";
+import { about, asProblem } from "@chandler/declarative/kit";
+import { removeBeside } from "../secrets.ts";
+import type { Care, Fleet } from "./care.ts";
+import { takeEnding } from "./endings.ts";
+import { Jobs, POLL_MS } from "./jobs.ts";
+import { hostKeysOf, loginVersion, readLogin } from "./login.ts";
+import { Roster, isTouched } from "./roster.ts";
+import type { MachineContext } from "./spec.ts";
+import { workFor } from "./work.ts";
+
+/** Throws until every host has been reset. That takes neither the cluster's keys nor its API server. */
+export async function releaseMachines(
+  context: MachineContext,
+  kind: Pick<Fleet, "installer" | "hosted">,
+): Promise<void> {
+  const { name } = context.resource.metadata;
+  const fleet = { ...kind, version: "", server: "https://unused.invalid", authorities: {}, kubeconfig: "" };
+  const care = { context, fleet, roster: new Roster(context) };
+  const jobs = new Jobs(context, await loginVersion(context));
+  if (!(await isNamespaceGoing(context))) {
+    const underWay = await reset(care, jobs).catch((error: unknown) => {
+      throw withWayOut(asProblem(error));
+    });
+    if (underWay) throw new Problem("Terminating", underWay, { retry: POLL_MS });
+  } else if (care.roster.all.some(isTouched)) {
+    const hosts = care.roster.all.filter(isTouched).map(({ ip }) => ip);
+    await context.warn(
+      "HostNotReset",
+      `no Job can run in a namespace that is being deleted, so these hosts run on: ${hosts.join(", ")}`,
+    );
+  }
+  await jobs.removeAll();
+  // The second holds a key that the gateway was given.
+  for (const secret of [hostKeysOf(name), `${name}-ssh`]) await removeBeside(context, "Secret", secret);
+}
+
+async function reset(care: Care, jobs: Jobs): Promise<string | undefined> {
+  const { context, roster } = care;
+  const running = await jobs.follow((ending) => takeEnding(care, jobs, ending));
+  if (running) return running;
+  if (jobs.problem) throw jobs.problem;
+  const machines = roster.all.filter((machine) => isTouched(machine) && machine.stage !== "Left");
+  if (machines.length === 0) return undefined;
+  const { clusterID = "" } = context.resource.status as { clusterID?: string };
+  return jobs.start({ operation: "delete", hosts: machines.map(({ ip }) => ip) }, async () =>
+    workFor(care, { operation: "delete", machines }, { clusterID, login: await readLogin(context) }),
+  );
+}
+
+function withWayOut(problem: Problem): Problem {
+  if (!problem.options.stalled) return problem;
+  const wayOut = "to leave the hosts as they are, set spec.deletionPolicy: Orphan";
+  return new Problem(problem.reason, `${problem.message}\n${wayOut}`, { stalled: true, retry: 10_000 });
+}
+
+export async function isNamespaceGoing({
+  client,
+  resource,
+}: Pick<MachineContext, "client" | "resource">): Promise<boolean> {
+  const ref = { apiVersion: "v1", kind: "Namespace", name: resource.metadata.namespace };
+  return (await about(client, ref, () => client.get(ref)))?.metadata.deletionTimestamp !== undefined;
+}

@@ -1,0 +1,97 @@
+// Clusters whose control plane runs on hosts. chandler holds their authorities, and so signs its own way in.
+import { renewCertificate, writeKubeconfig } from "@chandler/declarative/kit";
+import { createAuthorities, faultsOf, type Authorities } from "../authorities.ts";
+import { coreAddons, coreAddonsSpec } from "../machines/core-addons.ts";
+import type { Installer } from "../machines/installer.ts";
+import { k3s } from "../machines/installers/k3s.ts";
+import { kubeadm } from "../machines/installers/kubeadm.ts";
+import { JOB_RIGHTS } from "../machines/job-objects.ts";
+import { tendMachines } from "../machines/provision.ts";
+import { releaseMachines } from "../machines/release.ts";
+import { isTouched, machineStatus, machinesIn } from "../machines/roster.ts";
+import { checkHosts, machineRules } from "../machines/rules.ts";
+import { machineSpec, type MachineContext, type MachineSpec } from "../machines/spec.ts";
+import { bare } from "../machines/versions.ts";
+import { checkNetworks, defaultsApart } from "../own-networks.ts";
+import type { Provider, Provision } from "../provider.ts";
+import { isClusters, keepSecret, readBeside, readOwnSecret, readSecret, removeBeside } from "../secrets.ts";
+
+const YEAR_MS = 365 * 24 * 3_600_000;
+
+export const kubeadmProvider: Provider<MachineSpec> = {
+  ...onMachines("Kubeadm", kubeadm),
+  spec: { ...machineSpec, ...coreAddonsSpec },
+  addons: coreAddons,
+};
+
+export const k3sProvider = onMachines("K3s", k3s);
+
+function onMachines(name: string, installer: Installer): Provider<MachineSpec> {
+  return {
+    name,
+    spec: machineSpec,
+    required: ["kubeVersion", "ssh"],
+    immutable: ["etcdList", "controlPlaneEndpoint"],
+    rules: [defaultsApart, ...machineRules],
+    validate(spec) {
+      checkNetworks(spec);
+      checkHosts(spec);
+    },
+    status: machineStatus,
+    rights: JOB_RIGHTS,
+    runsJobs: () => true,
+    precheck,
+    provision: (context) => provision(context, installer),
+    async remove(context) {
+      await releaseMachines(context, { installer });
+      const parts = (await isHostedOnesName(context)) ? [] : ["certificates", "authorities"];
+      for (const part of parts) await removeBeside(context, "Secret", `${context.resource.metadata.name}-${part}`);
+    },
+  };
+}
+
+async function precheck(context: MachineContext): Promise<string[]> {
+  const { metadata, status } = context.resource;
+  if (await isHostedOnesName(context))
+    return [
+      `the data of a Hosted cluster is kept under the name ${metadata.name}; choose another, or delete that data`,
+    ];
+  const secret = `Secret ${metadata.name}-authorities`;
+  const authorities = (await readSecret(context, `${metadata.name}-authorities`))?.values;
+  const made = machinesIn(context.resource).some(isTouched);
+  if (authorities)
+    return faultsOf(authorities, secret, made ? (status as { clusterID?: string }).clusterID : undefined);
+  return made ? [`${secret} is gone, and new authorities would not be the hosts'; put it back`] : [];
+}
+
+/** The authorities of that name are then that cluster's. */
+async function isHostedOnesName(context: MachineContext): Promise<boolean> {
+  const state = await readBeside(context, "v1", "ConfigMap", `${context.resource.metadata.name}-state`);
+  return state !== undefined && isClusters(context, state);
+}
+
+async function provision(context: MachineContext, installer: Installer): Promise<Provision> {
+  const { name } = context.resource.metadata;
+  const { kubeVersion = "", controlPlaneEndpoint, masterList = [] } = context.spec;
+  const authorities = (await readSecret(context, `${name}-authorities`))?.values ?? (await createAuthorities(context));
+  const [host, port = 6443] = (controlPlaneEndpoint ?? masterList[0]?.ip ?? "").split(":");
+  const server = `https://${host}:${port}`;
+  const kubeconfig = await adminKubeconfig(context, server, authorities);
+  const fleet = { installer, version: bare(kubeVersion), server, authorities, kubeconfig };
+  const { exists, operation } = await tendMachines(context, fleet);
+  return exists ? { kubeconfig, operation } : { operation, unmade: true };
+}
+
+async function adminKubeconfig(context: MachineContext, server: string, authorities: Authorities): Promise<string> {
+  const { name } = context.resource.metadata;
+  const stored = await readOwnSecret(context, `${name}-certificates`);
+  const pairIn = (values: Authorities | undefined, file: string): { cert: string; key: string } => ({
+    cert: values?.[`${file}.crt`] ?? "",
+    key: values?.[`${file}.key`] ?? "",
+  });
+  const authority = pairIn(authorities, "ca");
+  const subject = { name: "kubernetes-admin", organization: "system:masters", client: true };
+  const admin = await renewCertificate({ ...subject, authority, validityMs: YEAR_MS }, pairIn(stored?.values, "admin"));
+  await keepSecret(context, `${name}-certificates`, { "admin.crt": admin.cert, "admin.key": admin.key }, stored);
+  return writeKubeconfig(name, { server, ca: authority.cert }, admin);
+}
