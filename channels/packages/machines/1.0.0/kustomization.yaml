@@ -20,7 +20,25 @@ configMapGenerator:
       - playbooks/tasks-installed.yml
       - playbooks/tasks-ours.yml
       - playbooks/tasks-release.yml
+      - playbooks/tasks-member.yml
+      - playbooks/tasks-remove-service.yml
+      - playbooks/precheck.yml
+      - playbooks/tasks-survey.yml
+      - playbooks/tasks-checks.yml
+      - playbooks/restart.yml
+      - playbooks/reboot.yml
       # kubeadm, and a separate etcd
+      - playbooks/kubeadm-create.yml
+      - playbooks/kubeadm-join.yml
+      - playbooks/kubeadm-upgrade.yml
+      - playbooks/kubeadm-remove.yml
+      - playbooks/tasks-kubeadm-download.yml
+      - playbooks/tasks-kubeadm-install.yml
+      - playbooks/tasks-kubeadm-join.yml
+      - playbooks/tasks-kubeadm-etcd.yml
+      - playbooks/tasks-kubeadm-reset.yml
+      - playbooks/etcd-create.yml
+      - playbooks/etcd-remove.yml
 
       # k3s
       - playbooks/k3s-create.yml

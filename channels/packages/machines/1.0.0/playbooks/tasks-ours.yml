@@ -1,4 +1,8 @@
 # First in each play that removes something. It changes nothing, and only this cluster's hosts get past it.
+- name: Leave a host that an earlier play has left unfinished
+  ansible.builtin.meta: end_host
+  when: reached_to_delete | default({}) is unreachable
+
 - name: Reach the host that is to join again
   ansible.builtin.ping:
   any_errors_fatal: true

@@ -4,6 +4,9 @@ cni_version: 1.7.1
 etcd_version: 3.5.21
 pause_version: "{{ '3.10.1' if kube_version is version('1.34', '>=') else '3.10' }}"
 
+# How long a port has to answer.
+reach_seconds: "{{ reach_timeout | default(30) }}"
+
 # Goes before HOST/PATH.
 download_prefix: "{{ mirror.rstrip('/') ~ '/' if mirror else 'https://' }}"
 download_folder: /var/cache/chandler
@@ -19,3 +22,7 @@ version_file: /etc/chandler/version
 is_ours: "{{ mark.stat.exists and mark.stat.checksum == (cluster_id ~ '\n') | hash('sha256') }}"
 is_foreign: "{{ mark.stat.exists and not is_ours }}"
 is_installed: "{{ is_ours and version_record.stat.exists }}"
+
+# chandler installs these itself.
+kubeadm_addons: addon/coredns,addon/kube-proxy
+etcd_folder: /opt/chandler-etcd
