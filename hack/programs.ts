@@ -56,7 +56,7 @@ try {
   }
   // A hosted cluster is upgraded from one to the other.
   for (const kubeVersion of ["1.33.4", "1.34.3"])
-    for (const name of ["kube-apiserver", "kube-controller-manager", "kube-scheduler"] as const)
+    for (const name of ["kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubeadm"] as const)
       await ensureProgram(name, { kubeVersion, progress });
   await installFromDebian({
     memcached: "memcached",

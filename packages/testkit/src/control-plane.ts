@@ -18,6 +18,8 @@ export interface ControlPlaneOptions extends InstallOptions {
   crds?: KubeObject[];
   /** Records every request of these users, for `auditLog`. */
   audit?: string[];
+  /** In addition to the usual ones, or in their place. */
+  apiServerFlags?: Record<string, string>;
   /** For a kubelet that the caller brings: serves on this address, and adds the scheduler and all controllers. */
   forNodes?: { address: string; apiServerFlags: Record<string, string> };
   signal?: AbortSignal;
@@ -170,6 +172,7 @@ export class ControlPlane {
         "endpoint-reconciler-type": "lease",
         ...forNodes.apiServerFlags,
       }),
+      ...options.apiServerFlags,
     };
     this.apiServer = this.daemon(program, flags, () => this.isApiReady());
     await this.apiServer.start();

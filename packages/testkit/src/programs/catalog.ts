@@ -31,6 +31,7 @@ export type ProgramName =
   | "kube-scheduler"
   | "kubectl"
   | "kubelet"
+  | "kubeadm"
   | "kustomize"
   | "helm"
   | "kube-proxy"

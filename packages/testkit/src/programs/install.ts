@@ -16,7 +16,7 @@ export interface InstallOptions {
 
 /** Looks in KUBEBUILDER_ASSETS and on PATH; else installs from conda-forge; else downloads the makers' release. */
 export async function ensureProgram(name: ProgramName, options: InstallOptions = {}): Promise<string> {
-  const exact = options.kubeVersion !== undefined && /^kube(-|let)/.test(name);
+  const exact = options.kubeVersion !== undefined && /^kube(-|let|adm)/.test(name);
   const folders = [process.env.KUBEBUILDER_ASSETS, ...searchPath().filter((folder) => folder !== installedBin())];
   const found = exact ? undefined : findIn(folders, name);
   if (found) return found;
