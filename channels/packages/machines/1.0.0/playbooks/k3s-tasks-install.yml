@@ -16,13 +16,21 @@
 - name: Claim the host
   ansible.builtin.import_tasks: tasks-claim.yml
 
+# Not to its place: a download with a wrong checksum takes the old file with it.
 - name: Download k3s
   ansible.builtin.get_url:
     url: "{{ k3s_release }}/k3s{{ '' if arch == 'amd64' else '-' ~ arch }}"
     checksum: sha256:{{ k3s_release }}/sha256sum-{{ arch }}.txt
+    dest: "{{ download_folder }}/k3s"
+    mode: "0600"
+    timeout: 60
+
+- name: Put k3s in place
+  ansible.builtin.copy:
+    src: "{{ download_folder }}/k3s"
+    remote_src: true
     dest: "{{ k3s }}"
     mode: "0755"
-    timeout: 60
   register: k3s_program
 
 - name: Find the interface that has the host's address
