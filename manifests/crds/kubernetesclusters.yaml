@@ -74,6 +74,7 @@ spec:
                     - Hosted
                     - Kubeadm
                     - K3s
+                    - Kops
                     - Imported
                     - EKS
                     - GKE
@@ -445,6 +446,105 @@ spec:
                       - coredns
                       - flannel
                   description: "For Kubeadm: core addons to leave out, such as flannel for another pod network."
+                credentialsSecret:
+                  type: object
+                  required:
+                    - name
+                  description: "For Kops, EKS, GKE and AKS: a Secret in this namespace, with the cloud's credentials."
+                  properties:
+                    name:
+                      type: string
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      maxLength: 253
+                      description: The Secret's name.
+                kops:
+                  type: object
+                  required:
+                    - name
+                    - stateStore
+                    - cloud
+                    - zones
+                  description: "For Kops: the cluster that the kops program makes."
+                  properties:
+                    name:
+                      type: string
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      maxLength: 253
+                      description: Its name in kops, such as shop.k8s.local. It cannot be changed.
+                    stateStore:
+                      type: string
+                      pattern: ^(s3|gs)://[a-z0-9][-\w.]*(/[-\w.]+)*/?$
+                      maxLength: 300
+                      description: "A bucket that exists: s3://… on AWS, gs://… on GCE. It cannot be changed."
+                    cloud:
+                      type: string
+                      enum:
+                        - aws
+                        - gce
+                      maxLength: 3
+                      description: It cannot be changed.
+                    project:
+                      type: string
+                      pattern: ^[a-z0-9][-a-z0-9.:]*$
+                      maxLength: 100
+                      description: On GCE, the project's ID. It cannot be changed.
+                    zones:
+                      type: array
+                      minItems: 1
+                      maxItems: 8
+                      items:
+                        type: string
+                        pattern: ^[a-z]+(-[a-z]+)+(-[0-9]+|[0-9]+-)[a-z]$
+                        maxLength: 40
+                      description: Zones of one region. They cannot be changed.
+                    controlPlaneCount:
+                      type: integer
+                      minimum: 1
+                      maximum: 7
+                      default: 1
+                      description: An odd number of machines, one in each of the first zones. It cannot be changed.
+                    controlPlaneType:
+                      type: string
+                      pattern: ^[a-z0-9][-a-z0-9.:]*$
+                      maxLength: 100
+                      description: The cloud's type of machine; by default, kops chooses.
+                    nodeCount:
+                      type: integer
+                      minimum: 0
+                      maximum: 5000
+                      default: 2
+                      description: Spread over the zones.
+                    nodeType:
+                      type: string
+                      pattern: ^[a-z0-9][-a-z0-9.:]*$
+                      maxLength: 100
+                      description: The cloud's type of machine; by default, kops chooses.
+                    cluster:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      description: Merged over the spec of kops' Cluster; null removes a field.
+                    instanceGroups:
+                      type: array
+                      maxItems: 100
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - name
+                      description: Changes to the groups control-plane-ZONE and nodes-ZONE, and further groups.
+                      items:
+                        type: object
+                        required:
+                          - name
+                          - spec
+                        properties:
+                          name:
+                            type: string
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            maxLength: 63
+                            description: The group's name.
+                          spec:
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                            description: Merged over the spec of kops' InstanceGroup.
                 kubeconfigSecretRef:
                   type: object
                   required:
@@ -461,17 +561,6 @@ spec:
                       default: value
                       maxLength: 253
                       description: The key that holds it.
-                credentialsSecret:
-                  type: object
-                  required:
-                    - name
-                  description: "For EKS, GKE and AKS: a Secret in this namespace, with the cloud's credentials."
-                  properties:
-                    name:
-                      type: string
-                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
-                      maxLength: 253
-                      description: The Secret's name.
                 nodePools:
                   type: array
                   maxItems: 100
@@ -645,8 +734,8 @@ spec:
                   message: aks cannot be changed
                 - rule: "!has(self.hosted) || self.provider in [\"Hosted\"]"
                   message: hosted is only for provider Hosted
-                - rule: "!has(self.job) || self.provider in [\"Hosted\",\"Kubeadm\",\"K3s\"]"
-                  message: job is only for provider Hosted or Kubeadm or K3s
+                - rule: "!has(self.job) || self.provider in [\"Hosted\",\"Kubeadm\",\"K3s\",\"Kops\"]"
+                  message: job is only for provider Hosted or Kubeadm or K3s or Kops
                 - rule: "!has(self.nodeList) || self.provider in [\"Hosted\",\"Kubeadm\",\"K3s\"]"
                   message: nodeList is only for provider Hosted or Kubeadm or K3s
                 - rule: "!has(self.ssh) || self.provider in [\"Hosted\",\"Kubeadm\",\"K3s\"]"
@@ -667,10 +756,12 @@ spec:
                   message: kubeEdge is only for provider Kubeadm or K3s
                 - rule: "!has(self.withoutAddons) || self.provider in [\"Kubeadm\"]"
                   message: withoutAddons is only for provider Kubeadm
+                - rule: "!has(self.credentialsSecret) || self.provider in [\"Kops\",\"EKS\",\"GKE\",\"AKS\"]"
+                  message: credentialsSecret is only for provider Kops or EKS or GKE or AKS
+                - rule: "!has(self.kops) || self.provider in [\"Kops\"]"
+                  message: kops is only for provider Kops
                 - rule: "!has(self.kubeconfigSecretRef) || self.provider in [\"Imported\"]"
                   message: kubeconfigSecretRef is only for provider Imported
-                - rule: "!has(self.credentialsSecret) || self.provider in [\"EKS\",\"GKE\",\"AKS\"]"
-                  message: credentialsSecret is only for provider EKS or GKE or AKS
                 - rule: "!has(self.nodePools) || self.provider in [\"EKS\",\"GKE\",\"AKS\"]"
                   message: nodePools is only for provider EKS or GKE or AKS
                 - rule: "!has(self.eks) || self.provider in [\"EKS\"]"
@@ -729,6 +820,32 @@ spec:
                   message: a host cannot be in both masterList and nodeList
                 - rule: self.provider != "K3s" || (!has(self.masterList) || !has(self.edgeList) || self.masterList.all(m, self.edgeList.all(n, n.ip != m.ip)))
                   message: a host cannot be in both masterList and edgeList
+                - rule: self.provider != "Kops" || (has(self.kops))
+                  message: provider Kops needs kops
+                - rule: self.provider != "Kops" || (has(self.kubeVersion))
+                  message: provider Kops needs kubeVersion
+                - rule: self.provider != "Kops" || (has(self.credentialsSecret))
+                  message: provider Kops needs credentialsSecret
+                - rule: self.provider != "Kops" || (!has(self.kubeVersion) || self.kubeVersion.split(".").size() == 3)
+                  message: kops needs an exact kubeVersion, such as "1.34.3"
+                - rule: self.provider != "Kops" || (!has(self.kops) || (self.kops.stateStore.startsWith("s3") == (self.kops.cloud == "aws")))
+                  message: kops.stateStore must be s3://… on AWS, and gs://… on GCE
+                - rule: self.provider != "Kops" || (!has(self.kops) || (has(self.kops.project) == (self.kops.cloud == "gce")))
+                  message: kops.project is needed on GCE, and only there
+                - rule: self.provider != "Kops" || (!has(self.kops) || (self.kops.controlPlaneCount % 2 == 1 && self.kops.controlPlaneCount <= self.kops.zones.size()))
+                  message: kops.controlPlaneCount must be odd, and at most the number of zones
+                - rule: self.provider != "Kops" || (!has(self.kops) || (!has(oldSelf.kops) || !has(self.kops.name) || !has(oldSelf.kops.name) || self.kops.name == oldSelf.kops.name))
+                  message: kops.name cannot be changed
+                - rule: self.provider != "Kops" || (!has(self.kops) || (!has(oldSelf.kops) || !has(self.kops.stateStore) || !has(oldSelf.kops.stateStore) || self.kops.stateStore == oldSelf.kops.stateStore))
+                  message: kops.stateStore cannot be changed
+                - rule: self.provider != "Kops" || (!has(self.kops) || (!has(oldSelf.kops) || !has(self.kops.cloud) || !has(oldSelf.kops.cloud) || self.kops.cloud == oldSelf.kops.cloud))
+                  message: kops.cloud cannot be changed
+                - rule: self.provider != "Kops" || (!has(self.kops) || (!has(oldSelf.kops) || !has(self.kops.project) || !has(oldSelf.kops.project) || self.kops.project == oldSelf.kops.project))
+                  message: kops.project cannot be changed
+                - rule: self.provider != "Kops" || (!has(self.kops) || (!has(oldSelf.kops) || !has(self.kops.zones) || !has(oldSelf.kops.zones) || self.kops.zones == oldSelf.kops.zones))
+                  message: kops.zones cannot be changed
+                - rule: self.provider != "Kops" || (!has(self.kops) || (!has(oldSelf.kops) || !has(self.kops.controlPlaneCount) || !has(oldSelf.kops.controlPlaneCount) || self.kops.controlPlaneCount == oldSelf.kops.controlPlaneCount))
+                  message: kops.controlPlaneCount cannot be changed
                 - rule: self.provider != "Imported" || (has(self.kubeconfigSecretRef))
                   message: provider Imported needs kubeconfigSecretRef
                 - rule: self.provider != "EKS" || (has(self.eks))
@@ -1138,6 +1255,22 @@ spec:
                       time:
                         type: string
                         description: When it was taken.
+                kops:
+                  type: object
+                  description: What kops has been given.
+                  properties:
+                    sent:
+                      type: string
+                      description: A hash of the Cluster and InstanceGroups of the latest change.
+                    applied:
+                      type: boolean
+                      description: Whether that change has succeeded.
+                    version:
+                      type: string
+                      description: Kubernetes' version in the latest change that has.
+                    renewalEnded:
+                      type: string
+                      description: When the latest renewal of the kubeconfig ended, well or not.
                 cloudChange:
                   type: object
                   description: The change that the cloud is making, or has failed to make.

@@ -60,3 +60,10 @@ configMapGenerator:
       - playbooks/kubeedge-vars.yml
 
       # kops
+      - playbooks/kops-apply.yml
+      - playbooks/kops-delete.yml
+      - playbooks/kops-renew.yml
+      - playbooks/kops-tasks-adopt.yml
+      - playbooks/kops-tasks-export.yml
+      - playbooks/kops-tasks-find.yml
+      - playbooks/kops-vars.yml

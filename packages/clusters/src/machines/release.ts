@@ -21,7 +21,7 @@ export async function releaseMachines(
   const jobs = new Jobs(context, await loginVersion(context));
   if (!(await isNamespaceGoing(context))) {
     const underWay = await reset(care, jobs).catch((error: unknown) => {
-      throw withWayOut(asProblem(error));
+      throw withWayOut(asProblem(error), "the hosts as they are");
     });
     if (underWay) throw new Problem("Terminating", underWay, { retry: POLL_MS });
   } else if (care.roster.all.some(isTouched)) {
@@ -49,9 +49,9 @@ async function reset(care: Care, jobs: Jobs): Promise<string | undefined> {
   );
 }
 
-function withWayOut(problem: Problem): Problem {
+export function withWayOut(problem: Problem, what: string): Problem {
   if (!problem.options.stalled) return problem;
-  const wayOut = "to leave the hosts as they are, set spec.deletionPolicy: Orphan";
+  const wayOut = `to leave ${what}, set spec.deletionPolicy: Orphan`;
   return new Problem(problem.reason, `${problem.message}\n${wayOut}`, { stalled: true, retry: 10_000 });
 }
 

@@ -3,7 +3,8 @@ import { aks } from "./aks/aks.ts";
 import { eks } from "./eks/eks.ts";
 import { gke } from "./gke/gke.ts";
 import { imported } from "./imported.ts";
+import { kops } from "./kops/kops.ts";
 import { k3sProvider, kubeadmProvider } from "./on-machines.ts";
 
 /** The providers whose control plane runs elsewhere. */
-export const providers: readonly Provider[] = [kubeadmProvider, k3sProvider, imported, eks, gke, aks];
+export const providers: readonly Provider[] = [kubeadmProvider, k3sProvider, kops, imported, eks, gke, aks];

@@ -12,7 +12,7 @@ export const cloudSpec = {
   credentialsSecret: {
     type: "object",
     required: ["name"],
-    description: "For EKS, GKE and AKS: a Secret in this namespace, with the cloud's credentials.",
+    description: "For Kops, EKS, GKE and AKS: a Secret in this namespace, with the cloud's credentials.",
     properties: {
       name: { type: "string", pattern: DNS_NAME_PATTERN, maxLength: 253, description: "The Secret's name." },
     },

@@ -1,0 +1,57 @@
+// The kops program makes the cluster in a cloud. It runs in Jobs, and keeps the cluster's keys in its state store.
+import { Problem } from "@chandler/declarative";
+import { asProblem } from "@chandler/declarative/kit";
+import { JOB_RIGHTS } from "../../machines/job-objects.ts";
+import { POLL_MS } from "../../machines/jobs.ts";
+import { isNamespaceGoing, withWayOut } from "../../machines/release.ts";
+import type { Provider, Provision } from "../../provider.ts";
+import { Run } from "./run.ts";
+import { checkKops, kopsRules, kopsSpec, kopsStatus, type KopsContext, type KopsSpec } from "./spec.ts";
+
+const PHASES = { create: "Creating", upgrade: "Upgrading", update: "Scaling" } as const;
+
+export const kops: Provider<KopsSpec> = {
+  name: "Kops",
+  spec: kopsSpec,
+  required: ["kops", "kubeVersion", "credentialsSecret"],
+  rules: kopsRules,
+  validate: checkKops,
+  status: kopsStatus,
+  rights: JOB_RIGHTS,
+  runsJobs: () => true,
+  provision,
+  remove,
+};
+
+/** What goes wrong is deferred, so that the playbooks and the cluster's addons are still kept. */
+async function provision(context: KopsContext): Promise<Provision> {
+  await context.requireTrust();
+  const run = await Run.of(context);
+  const underWay = await run.advance().catch((error: unknown) => {
+    const problem = asProblem(error);
+    if (problem.options.fleeting) throw error;
+    context.defer(problem);
+    return problem.message;
+  });
+  const { change, jobs, progress } = run;
+  if (jobs.problem) context.defer(jobs.problem);
+  const exists = progress.version !== undefined;
+  const message = underWay ?? "the latest Job has failed";
+  return { operation: change && { phase: PHASES[change], message, serving: exists }, unmade: !exists };
+}
+
+async function remove(context: KopsContext): Promise<void> {
+  const run = await Run.of(context);
+  const { name, stateStore } = context.spec.kops;
+  if (!(await isNamespaceGoing(context))) {
+    const underWay = await run.destroy().catch((error: unknown) => {
+      throw withWayOut(asProblem(error), `${name} as it is`);
+    });
+    if (underWay) throw new Problem("Terminating", underWay, { retry: POLL_MS });
+  } else if (run.progress.sent)
+    await context.warn(
+      "ClusterNotDeleted",
+      `no Job can run in a namespace that is being deleted, so ${name} of ${stateStore} runs on`,
+    );
+  await run.jobs.removeAll();
+}

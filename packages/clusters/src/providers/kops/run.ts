@@ -1,0 +1,89 @@
+// One pass over a cluster of kops: it follows the Job under way, or starts the one that is due.
+import { hashOf } from "@chandler/declarative/kit";
+import { KUBECONFIG_KEY, kubeconfigSecretOf, publishKubeconfig } from "../../kubeconfig.ts";
+import { Jobs, type Ending } from "../../machines/jobs.ts";
+import { bare } from "../../machines/versions.ts";
+import { readBeside, readOwnSecret } from "../../secrets.ts";
+import { clusterOf, groupsOf } from "./manifests.ts";
+import { expiryOf, isRenewalDue } from "./renewal.ts";
+import type { KopsContext, Progress } from "./spec.ts";
+import { workFor, type KopsOperation } from "./work.ts";
+
+export class Run {
+  progress: Progress;
+  private readonly version: string;
+  private readonly wanted: string;
+
+  /** New credentials end a failure. */
+  static async of(context: KopsContext): Promise<Run> {
+    const credentials = await readBeside(context, "v1", "Secret", context.spec.credentialsSecret.name);
+    return new Run(context, new Jobs(context, credentials?.metadata.resourceVersion));
+  }
+
+  private constructor(
+    private readonly context: KopsContext,
+    readonly jobs: Jobs,
+  ) {
+    const { spec, resource } = context;
+    this.progress = (resource.status as { kops?: Progress } | undefined)?.kops ?? {};
+    this.version = bare(spec.kubeVersion ?? "");
+    this.wanted = hashOf([clusterOf(spec, ""), groupsOf(spec, "")]);
+  }
+
+  /** What would bring the cluster to its spec. One that failed or was cut short may have changed anything. */
+  get change(): "create" | "upgrade" | "update" | undefined {
+    const { version, sent, applied } = this.progress;
+    if (!version) return "create";
+    if (version !== this.version) return "upgrade";
+    return applied && sent === this.wanted ? undefined : "update";
+  }
+
+  /** Says what is under way. */
+  async advance(): Promise<string | undefined> {
+    const { context, jobs } = this;
+    const running = await this.follow();
+    if (running) return running;
+    // Before a Job makes anything in the cloud, this finds a Secret whose name is taken.
+    const stored = await readOwnSecret(context, kubeconfigSecretOf(context.resource.metadata.name));
+    if (this.change && !jobs.problem)
+      return this.start(this.change, () => this.record({ sent: this.wanted, applied: false }));
+    // Also after a failure, which may wait for longer than the certificate lasts.
+    const isDue = this.progress.version && isRenewalDue(stored?.values[KUBECONFIG_KEY], this.progress);
+    return isDue ? this.start("renew") : undefined;
+  }
+
+  /** Says what is under way, until the cluster is gone. */
+  async destroy(): Promise<string | undefined> {
+    const running = await this.follow();
+    if (running) return running;
+    if (this.jobs.problem) throw this.jobs.problem;
+    const { operation, state } = this.jobs.latest ?? {};
+    const isGone = !this.progress.sent || (operation === "delete" && state === "Succeeded");
+    return isGone ? undefined : this.start("delete");
+  }
+
+  private follow(): Promise<string | undefined> {
+    return this.jobs.follow((ending) => this.takeEnding(ending));
+  }
+
+  private start(operation: KopsOperation, onStart?: () => void): Promise<string> {
+    return this.jobs.start({ operation, version: this.version }, () => workFor(this.context, operation), onStart);
+  }
+
+  private async takeEnding({ job, report, failure }: Ending): Promise<void> {
+    const kubeconfig = report?.results.localhost?.kubeconfig;
+    const isUsable = kubeconfig !== undefined && expiryOf(kubeconfig) !== undefined;
+    if (isUsable) await publishKubeconfig(this.context, kubeconfig);
+    if (!isUsable && job.operation !== "delete") failure ??= `Job ${job.name}: kops gave no admin's certificate`;
+    if (job.operation === "renew") {
+      this.record({ renewalEnded: new Date().toISOString() });
+      if (failure) await this.context.warn("RenewalFailed", failure);
+    } else if (failure) this.jobs.fail("JobFailed", failure);
+    else if (job.operation !== "delete") this.record({ applied: true, version: job.version });
+  }
+
+  private record(fields: Progress): void {
+    this.progress = { ...this.progress, ...fields };
+    this.context.report({ kops: this.progress });
+  }
+}
