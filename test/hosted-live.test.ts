@@ -1,6 +1,8 @@
 // One hosted cluster through its life, on the real programs. Each test goes on from the one before.
 import { X509Certificate, generateKeyPairSync } from "node:crypto";
-import { writeFileSync } from "node:fs";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:https";
 import { join } from "node:path";
 import { connect } from "node:tls";
 import { writeKubeconfig } from "@chandler/declarative/kit";
@@ -11,13 +13,15 @@ import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { execa } from "execa";
 import { LONG } from "./support/cli.ts";
 import { Gateway } from "./support/gateway.ts";
+import { JobDesk } from "./support/job-desk.ts";
+import { configIn, validated } from "./support/kubeadm.ts";
 import { LocalNode } from "./support/node.ts";
 import { binding, claim, configMap, deployment, inNamespace, object, role, secret } from "./support/objects.ts";
 import { certify } from "./support/web.ts";
 import { until, useWorld } from "./support/world.ts";
 
 const SLOW_MS = 150_000;
-let node, cluster, spec, port;
+let node, cluster, spec, port, jobs;
 // Registered first, so that the pods end before their management cluster.
 afterAll(() => node?.stop());
 const world = useWorld({ rollouts: false, extraRights: false });
@@ -29,6 +33,7 @@ beforeAll(async () => {
   spec = { provider: "Hosted", kubeVersion: "1.33.4", serviceCIDR: "10.100.0.0/16", hosted };
   cluster = await world.create("KubernetesCluster", { ...spec, hosted: { ...hosted, certificateValidity: "24h" } });
   node = new LocalNode(world.client, cluster.namespace, port);
+  jobs = new JobDesk(world.client, cluster.namespace);
 });
 
 const stored = async (name, key) => Buffer.from((await cluster.object(secret(name))).data[key], "base64").toString();
@@ -185,6 +190,47 @@ test("CoreDNS is installed into it", async () => {
   await running();
 });
 
+const HOST = "127.0.0.1";
+const asKubelet = (status) =>
+  kubectl("patch", "node", "worker", "--subresource=status", "-p", JSON.stringify({ status }));
+
+test("a host of nodeList joins it, and the API server reaches that host's kubelet", async () => {
+  await world.apply(inNamespace(secret("login", { password: "secret" }), cluster.namespace));
+  await cluster.update({ nodeList: [{ ip: HOST }], ssh: { secretRef: { name: "login" } } });
+  await (await jobs.next("precheck", [HOST])).succeed({ results: { [HOST]: { node: "worker" } } });
+  const joining = await jobs.next("join", [HOST]);
+  const { caCertHash } = await reaches({ phase: "Scaling" });
+  const { discovery, nodeRegistration } = (await configIn(joining, HOST)).JoinConfiguration;
+  expect(discovery.bootstrapToken).toMatchObject({
+    apiServerEndpoint: `127.0.0.1:${port}`,
+    caCertHashes: [caCertHash],
+  });
+  const read = ["-n", "kube-system", "get", "cm", "kubeadm-config", "-o", "jsonpath={.data.ClusterConfiguration}"];
+  await validated(await kubectlWith(await withToken(discovery.bootstrapToken.token), read), "1.33.4");
+
+  // In place of a kubelet: a server that, like one, admits only the cluster's own clients.
+  const { certificate, key } = certify(node.folder, "kubelet");
+  const tls = { cert: readFileSync(certificate), key: readFileSync(key), requestCert: true };
+  const kubelet = createServer({ ...tls, ca: await stored("main-authorities", "ca.crt") }, ({ socket }, response) =>
+    response.setHeader("Connection", "close").end(socket.getPeerCertificate().subject.CN),
+  );
+  await once(kubelet.listen(0, HOST), "listening");
+  try {
+    await create(object("v1", "Node", nodeRegistration.name));
+    const addresses = [{ type: "InternalIP", address: nodeRegistration.kubeletExtraArgs[0].value }];
+    await asKubelet({ addresses, daemonEndpoints: { kubeletEndpoint: { Port: kubelet.address().port } } });
+    await joining.succeed();
+    await running({ nodes: 2 });
+    const containers = [{ name: "app", image: "example.com/app:1" }];
+    await create(object("v1", "Pod", "talker", { spec: { nodeName: "worker", containers } }));
+    const caller = await kubectl("logs", "talker");
+    expect(await kubectl("auth", "can-i", "get", "nodes", "--subresource=proxy", "--as", caller)).toBe("yes");
+    await kubectl("delete", "pod", "talker", "--force");
+  } finally {
+    kubelet.close();
+  }
+});
+
 test("its data and tokens survive an upgrade, which takes a snapshot and then goes in skew order", async () => {
   const account = await withToken(await kubectl("create", "token", "default"));
   const since = node.history.length;
@@ -192,6 +238,15 @@ test("its data and tokens survive an upgrade, which takes a snapshot and then go
   await reaches({ phase: "Upgrading" });
   await world.operator.stop("SIGKILL");
   await world.startOperator().ready();
+  await reaches({
+    job: expect.objectContaining({ operation: "upgrade" }),
+    state: expect.objectContaining({ settled: "1.34.3" }),
+  });
+  await (await jobs.next("upgrade", [HOST])).succeed();
+  await asKubelet({
+    conditions: [{ type: "Ready", status: "True", lastHeartbeatTime: new Date().toISOString() }],
+    nodeInfo: { kubeletVersion: "v1.34.3" },
+  });
   await running({ kubeVersion: "1.34.3", snapshots: [{ name: "before-1.34.3" }] });
   // An old controller starts again if it loses its lease while the one API server is replaced.
   const started = node.history.slice(since).filter((line) => !line.endsWith("v1.33.4"));
@@ -247,10 +302,11 @@ test("a resource that is deleted and made again is the same cluster, and does no
   const admin = await stored("main-kubeconfig", "value");
   const { spec: last } = await cluster.get();
   await cluster.delete();
+  await (await jobs.next("delete", [HOST])).succeed();
   await cluster.gone();
   await until(() => expect([...node.pods.keys()]).toEqual([]));
-  cluster = await world.create("KubernetesCluster", last, { namespace: cluster.namespace });
-  await running({ kubeVersion: "1.34.3", nodes: 1, snapshots: [{ name: "scheduled-0" }, { name: "before-1.34.3" }] });
+  cluster = await world.create("KubernetesCluster", { ...last, nodeList: [] }, { namespace: cluster.namespace });
+  await running({ kubeVersion: "1.34.3", nodes: 2, snapshots: [{ name: "scheduled-0" }, { name: "before-1.34.3" }] });
   expect(await marks()).toBe("first fourth second");
   expect(await kubectlWith(admin, ["get", "configmap", "first"])).toContain("first");
 });

@@ -63,7 +63,9 @@ export class LocalNode {
     );
     for (const name of this.pods.keys()) if (!wanted.includes(name)) await this.kill(name);
     for (const workload of workloads) await this.roll(workload);
-    for (const job of await this.list("batch/v1", "Job")) if (!job.status.conditions) await this.runJob(job);
+    // The machines' Jobs are the test's to answer.
+    const isDue = ({ metadata, status }) => !status.conditions && !metadata.labels?.["addons.x-k8s.io/operation"];
+    for (const job of (await this.list("batch/v1", "Job")).filter(isDue)) await this.runJob(job);
   }
 
   /** Starts what is missing or has died, and replaces one old pod if all are ready. */
