@@ -11,7 +11,8 @@ import { WebSocket, WebSocketServer } from "ws";
 import { ROOT, chandler } from "./support/cli.ts";
 import { Front, adminToken } from "./support/front.ts";
 import { Gateway } from "./support/gateway.ts";
-import { deployment, object } from "./support/objects.ts";
+import { deployment, hosts, object } from "./support/objects.ts";
+import { sshKey } from "./support/ssh.ts";
 import { certify } from "./support/web.ts";
 import { until, useWorld } from "./support/world.ts";
 
@@ -107,7 +108,13 @@ afterAll(async () => {
 
 describe("the clusters' routes", () => {
   test("every route needs a token, and gives only what its RBAC allows", async () => {
-    const routes = [`GET ${clusters}`, `GET ${clusters}/blue`, `POST ${clusters}/red`, `DELETE ${clusters}/blue`];
+    const routes = [
+      `GET ${clusters}`,
+      `GET ${clusters}/blue`,
+      `POST ${clusters}/red`,
+      `DELETE ${clusters}/blue`,
+      `GET ${clusters}/blue/logs`,
+    ];
     for (const line of [...routes, "GET /openapi.json", "GET /"]) {
       for (const token of [undefined, "made-up"])
         expect(await gateway.ask(token, line)).toMatchObject({ status: 401, body: { code: "Unauthorized" } });
@@ -173,14 +180,20 @@ describe("the clusters' routes", () => {
     ["POST /red", { name: "other" }, 400, "name: the path says red"],
     ["POST /red", { namespace: "default" }, 400, "namespace: the path says"],
     ["POST ", imported("x"), 400, "name: is required"],
-    [
-      "POST /red",
-      { masterList: [{ ip: "192.0.2.10" }], privateSSHKey: "hush" },
-      400,
-      /masterList: .*\nprivateSSHKey: /,
-    ],
-    ["POST /red", { timeoutMins: "5" }, 400, "timeoutMins: "],
-    ["POST /red", { clusterType: "kind" }, 400, "clusterType: must be kubernetes"],
+    ["POST /red", { masterList: hosts(10), privateSSHKey: "hush" }, 400, "privateSSHKey: must be a private key"],
+    ["POST /red", { masterList: [{ ip: "{{ hush }}" }] }, 400, "masterList[0].ip: must match"],
+    ["POST /red", { masterList: hosts(10), edgeList: "hush" }, 400, "edgeList: must be a list"],
+    ["POST /red", { clusterType: "k3s" }, 400, "masterList"],
+    ["POST /red", { clusterType: "k3s", provider: "Hosted" }, 400, "clusterType: stands for provider"],
+    ["POST /red", { provider: "Kubeadm", masterList: hosts(10) }, 400, "provider Kubeadm needs"],
+    ["POST /red", { timeoutMins: "soon" }, 400, "timeoutMins: must be a whole number"],
+    ["POST /red", { clusterType: "kind" }, 400, "clusterType: no provider makes kind clusters"],
+    ["POST /red/scaleup", { nodeList: hosts(11) }, 404, '"red" not found'],
+    ["POST /blue/scaleup", { nodeList: hosts(11) }, 400, "nodeList is only for provider"],
+    ["POST /blue/scaleup", { nodeList: [], suspend: true }, 400, "suspend: a scaleup takes no such field"],
+    ["POST /blue/scaledown", { nodeList: null }, 400, "nodeList: is required"],
+    ["GET /blue/scaledown", undefined, 405, "takes POST"],
+    ["GET /red/logs", undefined, 404, "there is no cluster red"],
     ["POST /red", { kubeversion: "1.34" }, 400, "kubeversion: unknown field"],
     ["POST /red", { retry: "maybe" }, 400, "retry: must be true or false"],
     ["POST /red", { ...imported("x"), podCIDR: "10.0.0.0/8", serviceCIDR: "10.1.0.0/16" }, 400, "overlap"],
@@ -219,11 +232,144 @@ describe("the clusters' routes", () => {
       for (const method of Object.keys(operations).filter((each) => each !== "head")) {
         const line = `${method.toUpperCase()} ${path.replace(/[{}]/g, "")}`;
         const { status } = await gateway.ask(nobody, line, {
-          body: method === "post" ? { name: "name", ...imported("x") } : undefined,
+          body: method === "post" ? { name: "name", kubeVersion: "1.34", nodeList: [] } : undefined,
         });
         expect([line, status]).toEqual([line, parameters.length > 0 ? 403 : 200]);
       }
     }
+  });
+});
+
+// These clusters are suspended, so the operator starts no Job.
+describe("clusters on machines", () => {
+  const post = (path, body, token = admin) => gateway.ask(token, `POST ${clusters}/${path}`, { body });
+  const make = (name, body, token) => post(name, { suspend: true, masterList: hosts(10), ...body }, token);
+  const specOf = async (name) => (await world.get(cluster(name), region)).spec;
+  const keyOf = async (name) => (await world.get(secret(`${name}-ssh`), region))?.data;
+  const base64 = (content) => Buffer.from(content).toString("base64");
+  let key;
+  beforeAll(() => void (key = readFileSync(sshKey(join(member.folder, "key")), "utf8")));
+
+  test("an old client's body becomes a Kubeadm cluster, and its key a Secret", async () => {
+    const withRoles = (list) => list.map((host) => ({ ...host, "role:omitempty": "" }));
+    const body = {
+      ...{ clusterType: "kubernetes", deployMode: "binary", kubeVersion: "", podCIDR: "", timeoutMins: "90" },
+      ...{ masterList: withRoles(hosts(10)), nodeList: withRoles(hosts(10, 11)), etcdList: hosts(11, 10) },
+      ...{ externalLoadBalancer: "192.0.2.9", privateSSHKey: key.trim().replaceAll("\n", "\r\n") },
+    };
+    const { body: reply } = await make("iron", body);
+    expect(reply).toMatchObject({ code: "OK", message: "success" });
+    expect(reply.warnings).toContain("192.0.2.10 is left out of nodeList, since it is a master");
+    expect(await specOf("iron")).toMatchObject({
+      ...{ provider: "Kubeadm", kubeVersion: "1.34.3", controlPlaneEndpoint: "192.0.2.9", job: { timeout: "90m" } },
+      ...{ masterList: hosts(10), nodeList: hosts(11), etcdList: hosts(11), ssh: { secretRef: { name: "iron-ssh" } } },
+    });
+    expect(await world.get(secret("iron-ssh"), region)).toMatchObject({
+      metadata: { labels: { "addons.x-k8s.io/cluster": "iron" } },
+      data: { "ssh-privatekey": base64(key) },
+    });
+    expect((await make("iron", body)).body.message).toMatch('"iron" already exists');
+    expect((await make("iron", { ...body, retry: true })).body.warnings).toEqual([containing("ignored in a retry")]);
+    expect(JSON.stringify([reply, await world.get(cluster("iron"), region), gateway.logs])).not.toContain(
+      key.split("\n")[2],
+    );
+  });
+
+  test("a key replaces no Secret, takes the caller's right, and does not outlast a refusal", async () => {
+    const body = { clusterType: "k3s", masterList: hosts(20), privateSSHKey: base64(key) };
+    await world.apply(secret("taken-ssh", region, "mine"));
+    expect(await make("taken", body)).toMatchObject({ status: 409, body: { message: containing("taken-ssh exists") } });
+    expect(await keyOf("taken")).toEqual({ value: base64("mine") });
+
+    await world.kubectl("create", "clusterrole", "maker", "--verb=create", "--resource=kubernetesclusters");
+    const maker = await account("maker", "maker");
+    await until(async () => expect((await make("tin", body, maker)).body.message).toMatch("Secret tin-ssh with 403"));
+    expect((await make("tin", body, alice)).status).toBe(403);
+    expect(
+      (await make("tin", { ...body, provider: "K3s", kubeVersion: "1.34.3", nodeList: hosts(21, 21) })).status,
+    ).toBe(400);
+    for (const left of [cluster("taken"), cluster("tin"), secret("tin-ssh")])
+      expect(await world.get(left, region)).toBeUndefined();
+
+    expect((await make("tin", body)).status).toBe(200);
+    expect([(await specOf("tin")).provider, await keyOf("tin")]).toEqual(["K3s", { "ssh-privatekey": base64(key) }]);
+  });
+
+  test("a refusal that the dry run did not foresee takes the Secret back", async () => {
+    const ADMISSION = "admissionregistration.k8s.io/v1";
+    const rule = { apiGroups: ["addons.x-k8s.io"], apiVersions: ["*"], operations: ["CREATE"], resources: ["*"] };
+    const expression = 'object.metadata.name != (request.dryRun ? "probe" : "late")';
+    const spec = { matchConstraints: { resourceRules: [rule] }, validations: [{ expression, message: "too late" }] };
+    await world.apply(object(ADMISSION, "ValidatingAdmissionPolicy", "late", { spec }));
+    const bound = { spec: { policyName: "late", validationActions: ["Deny"] } };
+    await world.apply(object(ADMISSION, "ValidatingAdmissionPolicyBinding", "late", bound));
+    const probe = { ...cluster("probe"), metadata: { name: "probe", namespace: region }, spec: imported("x") };
+    await until(() => expect(world.client.create(probe, { dryRun: true })).rejects.toThrow("too late"));
+    expect((await make("late", { privateSSHKey: key })).body.message).toMatch(/too late$/);
+    expect(await keyOf("late")).toBeUndefined();
+  });
+
+  test("scaling takes the whole list, and goes one way", async () => {
+    await make("zinc", { masterList: hosts(30), nodeList: hosts(31) });
+    const scale = async (direction, body, token) => {
+      const { status, body: reply } = await post(`zinc/scale${direction}`, body, token);
+      return { status, ...reply, nodes: (await specOf("zinc")).nodeList };
+    };
+    const ignored = { kubeVersion: "1.14.0", privateSSHKey: "stale", etcdList: hosts(1, 1), masterList: hosts(30) };
+    expect(await scale("up", { ...ignored, nodeList: hosts(30, 31, 32, 32) })).toMatchObject({
+      status: 200,
+      nodes: hosts(31, 32),
+    });
+    for (const [direction, body, message] of [
+      ["up", { nodeList: hosts(32, 33) }, "scaleup would remove 192.0.2.31"],
+      ["down", { nodeList: hosts(33) }, "scaledown would add 192.0.2.33"],
+      ["up", { nodeList: hosts(31, 32), masterList: hosts(30, 38, 39) }, "changes no master"],
+    ])
+      expect(await scale(direction, body)).toMatchObject({
+        status: 409,
+        message: containing(message),
+        nodes: hosts(31, 32),
+      });
+    expect(await scale("down", { nodeList: [] }, alice)).toMatchObject({ status: 403, nodes: hosts(31, 32) });
+    expect(await scale("down", { nodeList: [], retry: true })).toMatchObject({ status: 200, nodes: hosts(31, 32) });
+    expect((await world.get(cluster("zinc"), region)).metadata.annotations).toHaveProperty(["addons.x-k8s.io/retry"]);
+    expect(await scale("down", { nodeList: hosts(32), masterList: hosts(39) })).toMatchObject({
+      warnings: [containing("masterList is ignored")],
+      nodes: hosts(32),
+    });
+    expect(await scale("down", { nodeList: [] })).toMatchObject({ status: 200, nodes: [] });
+
+    const rivals = await Promise.all([33, 34, 35, 36].map((last) => scale("up", { nodeList: hosts(last) })));
+    expect(rivals.filter(({ status }) => status !== 200).map(({ message }) => message)).toEqual(
+      Array(3).fill(containing("would remove")),
+    );
+    expect((await specOf("zinc")).nodeList).toEqual(hosts(33 + rivals.findIndex(({ status }) => status === 200)));
+  });
+
+  test("the nodes of a kubeedge cluster are its edge nodes", async () => {
+    await make("rim", { clusterType: "kubeedge", masterList: hosts(40), nodeList: hosts(41) });
+    await post("rim/scaleup", { clusterType: "kubeedge", nodeList: hosts(41, 42) });
+    const spec = await specOf("rim");
+    expect(spec).toMatchObject({ edgeList: hosts(41, 42), kubeEdge: { version: "1.23.0" }, kubeVersion: "1.32.10" });
+    expect(spec).not.toHaveProperty("nodeList");
+  });
+
+  test("logs take a right of their own, and come only from the cluster's Secret", async () => {
+    await make("lead", { masterList: hosts(50) });
+    const logs = async (token = alice) => (await gateway.ask(token, `GET ${clusters}/lead/logs`)).body;
+    const report = (owner) => ({
+      ...object("v1", "Secret", "lead-report", {
+        metadata: { namespace: region, labels: { "addons.x-k8s.io/cluster": owner } },
+      }),
+      stringData: { log: "TASK [größe]\nok\n", "report.json": "{}" },
+    });
+    const none = { code: "Not Found", message: containing("has had no Job yet") };
+    expect(await logs()).toEqual(none);
+    await world.apply(report("other"));
+    expect(await logs()).toEqual(none);
+    await world.apply(report("lead"));
+    expect(await logs()).toEqual({ code: "OK", message: "TASK [größe]\nok\n" });
+    expect((await logs(reader)).message).toMatch("cannot get kubernetesclusters/log");
   });
 });
 

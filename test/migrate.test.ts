@@ -1,7 +1,17 @@
 import { readObjects, writeYaml } from "@chandler/input";
-import { expect, test } from "@jest/globals";
+import { describe, expect, test } from "@jest/globals";
 import { chandler } from "./support/cli.ts";
-import { account, claim, containerOf, deployment, inNamespace, object, secret, service } from "./support/objects.ts";
+import {
+  account,
+  claim,
+  containerOf,
+  deployment,
+  hosts,
+  inNamespace,
+  object,
+  secret,
+  service,
+} from "./support/objects.ts";
 import { Handle, useWorld } from "./support/world.ts";
 
 const world = useWorld({ extraRights: false });
@@ -175,5 +185,86 @@ test.each([
     exitCode: 1,
     stdout: "",
     stderr: expect.stringContaining(message),
+  });
+});
+
+describe("ecs.yun.com", () => {
+  const KEY = "-----BEGIN OPENSSH PRIVATE KEY-----\nhunter2\n-----END OPENSSH PRIVATE KEY-----\n";
+  const base64 = (content) => Buffer.from(content).toString("base64");
+  const ecs = (name, spec, metadata) => object("ecs.yun.com/v1", "KubernetesCluster", name, { metadata, spec });
+
+  /** The output, which the API server must take. */
+  async function converted(...old) {
+    const { stdout, stderr, exitCode } = await migrate(writeYaml(...old));
+    expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: expect.not.stringContaining("hunter2") });
+    const objects = readObjects(stdout, "out").map(({ value }) => value);
+    for (const each of objects) await world.client.create(each, { dryRun: true });
+    return { objects, stderr };
+  }
+
+  test("flat specs that no admission ever checked are mended, with a warning for each fault", async () => {
+    const faulty = { masterList: hosts(1, 2), nodeList: hosts(3, 3), etcdList: hosts(3, 3) };
+    const { objects, stderr } = await converted(
+      ecs("a", { clusterType: "kubernetes", ...faulty, privateSSHKey: "", serviceCIDR: "" }),
+      ecs("b", { masterList: hosts(4), nodeList: hosts(4), etcdList: hosts(4, 5), kubeVersion: "1.33" }),
+    );
+    const ssh = (name) => ({ secretRef: { name } });
+    expect(objects.map(({ spec }) => spec)).toEqual([
+      {
+        ...{ provider: "Kubeadm", kubeVersion: "1.34.3", controlPlaneEndpoint: "192.0.2.1", ssh: ssh("a-ssh") },
+        ...{ masterList: hosts(1, 2), nodeList: hosts(3), etcdList: hosts(3) },
+      },
+      { provider: "Kubeadm", kubeVersion: "1.33.0", masterList: hosts(4), etcdList: hosts(4), ssh: ssh("b-ssh") },
+    ]);
+    for (const words of [
+      ...["a: 192.0.2.3 is repeated in nodeList", "a: there is no load balancer", "a: there is no key"],
+      ...["a: kubeVersion is not given", "a: it goes to kube-system", "is not taken over"],
+      ...["b: 192.0.2.4 is left out of nodeList", "b: 192.0.2.5 is left out of etcdList", "b: kubeVersion must be"],
+    ])
+      expect(stderr).toContain(words);
+  });
+
+  test("a stored resource gives up its key and password to a Secret, and keeps no copy", async () => {
+    const namespace = await world.namespace({ trusted: false });
+    const masterList = hosts(1, 2, 3).map((host) => ({ ...host, "role:omitempty": "control-plane" }));
+    const cluster = {
+      ...{ clusterType: "k3s", deployMode: "binary", region: "east", kubeVersion: "v1.15.3", timeout_mins: "30" },
+      ...{ masterList, nodeList: null, etcdList: hosts(3, 2, 1), externalLoadBalancer: "192.0.2.9" },
+      ...{ imagesRegistry: "mirror.example.com/k8s", podCIDR: "10.8.0.0/16" },
+      authConfig: { username: "ops", password: "hunter2", privateSSHKey: base64(KEY) },
+    };
+    const annotations = {
+      ...{ "app.kubernetes.io/spec": JSON.stringify(cluster), "app.kubernetes.io/operation": "create-finished" },
+      ...{ "kubectl.kubernetes.io/last-applied-configuration": JSON.stringify(cluster), team: "shop" },
+    };
+    const metadata = { namespace, annotations, finalizers: ["kubernetescluster.ecs.yun.com/c"] };
+    const { objects, stderr } = await converted(ecs("c", { cluster, addons: {} }, metadata));
+    expect(objects).toEqual([
+      object("v1", "Secret", "c-ssh", {
+        metadata: { namespace, labels: { "addons.x-k8s.io/cluster": "c" } },
+        data: { "ssh-privatekey": base64(KEY), password: base64("hunter2") },
+      }),
+      object("addons.x-k8s.io/v1alpha1", "KubernetesCluster", "c", {
+        metadata: { namespace, annotations: { team: "shop" } },
+        spec: {
+          ...{ provider: "K3s", kubeVersion: "1.34.3", podCIDR: "10.8.0.0/16", controlPlaneEndpoint: "192.0.2.9" },
+          ...{ masterList: hosts(1, 2, 3), ssh: { secretRef: { name: "c-ssh" }, user: "ops" } },
+          ...{ imageRegistry: "mirror.example.com/k8s", job: { timeout: "30m" } },
+        },
+      }),
+    ]);
+    for (const words of ["region is left out", "older than 1.31", "names the masters", `label namespace ${namespace}`])
+      expect(stderr).toContain(words);
+  });
+
+  test.each([
+    [{ clusterType: "kind" }, "stdin:6: spec.clusterType: no provider makes kind clusters"],
+    [{ cluster: { nodeList: hosts(1) } }, "spec.cluster.masterList: needs at least one host"],
+    [{ cluster: { authConfig: { privateSSHKey: "hunter2" } } }, "stdin:8: spec.cluster.authConfig.privateSSHKey: must"],
+    [{ privateSSHKey: KEY, cluster: { authConfig: { privateSSHKey: KEY } } }, "is given as spec.privateSSHKey too"],
+  ])("what cannot be mended is refused by name (%#)", async (spec, message) => {
+    const { exitCode, stdout, stderr } = await migrate(writeYaml(ecs("a", spec)));
+    expect([exitCode, stdout, stderr]).toEqual([1, "", expect.stringContaining(message)]);
+    expect(stderr).not.toContain("hunter2");
   });
 });

@@ -62,3 +62,6 @@ export function crd(
 export const custom = (kind, name, rest = { spec: { size: 1 } }) => object("example.com/v1", kind, name, rest);
 
 export const containerOf = (workload) => workload.spec.template.spec.containers[0];
+
+/** A cluster's list of hosts, by the last number of each address. */
+export const hosts = (...lasts) => lasts.map((last) => ({ ip: `192.0.2.${last}` }));

@@ -12,6 +12,7 @@ import type { Migration } from "./migrate/migration.ts";
 import { myapp } from "./migrate/myapp.ts";
 import { submariner } from "./submariner/submariner.ts";
 
+export type { Migration };
 export * as brokers from "./submariner/broker/index.ts";
 
 export const builtInKinds: readonly AddonKind[] = [

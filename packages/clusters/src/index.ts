@@ -1,1 +1,2 @@
 export { clusterKind } from "./cluster.ts";
+export { ecsMigration } from "./migrate/ecs.ts";

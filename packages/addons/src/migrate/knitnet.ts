@@ -2,7 +2,7 @@ import { getField, setField } from "@chandler/declarative";
 import { errorAt, isRecord } from "@chandler/declarative/kit";
 import { BROKER_NAMESPACE } from "../submariner/names.ts";
 import { submariner } from "../submariner/submariner.ts";
-import { carriedMetadata, type Migration } from "./migration.ts";
+import type { Migration } from "./migration.ts";
 
 /** Knitnet's defaults, which its CRD has written into every resource. Here, to state one of these means more. */
 const OLD_DEFAULTS = {
@@ -27,7 +27,7 @@ const ONCE_IDLE = {
 export const knitnet: Migration = {
   group: "operator.tkestack.io",
   kind: "Knitnet",
-  convert({ value: old, where }, { warn }) {
+  convert({ value: old, where }, { metadata, warn }) {
     const given = structuredClone(old.spec ?? {});
     if (!isRecord(given)) throw errorAt("InvalidSpec", where, ["spec"], "must be a mapping");
     const drop = (path: string, why?: string): void => {
@@ -52,7 +52,6 @@ export const knitnet: Migration = {
     if (action !== "broker") warn("Submariner moves to the channel's version, and its tunnels are down meanwhile");
     if (action !== "join") warn("the pre-shared key is taken from Knitnet's ConfigMap, and is then kept in Secrets");
 
-    const metadata = carriedMetadata(old);
     // Knitnet's own namespace goes with Knitnet, and members can read the broker's.
     if ([undefined, "default", "knitnet-operator-system", BROKER_NAMESPACE].includes(metadata.namespace)) {
       metadata.namespace = "kube-system";

@@ -1,7 +1,7 @@
 import { getField } from "@chandler/declarative";
 import { validate } from "@chandler/declarative/kit";
 import { memcached } from "../memcached/memcached.ts";
-import { carriedMetadata, type Migration } from "./migration.ts";
+import type { Migration } from "./migration.ts";
 
 const SHIPPED_IMAGE = "memcached:1.4.36-alpine";
 
@@ -17,15 +17,15 @@ const oldSpec = {
 export const oldMemcached: Migration = {
   group: "cache.aman.com",
   kind: "Memcached",
-  convert({ value: old, where }, { objects, memcachedImage, warn, supersede }) {
+  convert({ value: old, where }, { objects, metadata, memcachedImage, warn, supersede }) {
     const {
       size,
       containerPort = 11211,
       sidecarImage,
     } = validate(oldSpec, { value: old.spec ?? {}, where }, "InvalidSpec", ["spec"]);
-    const { name, namespace } = old.metadata;
+    const { name, namespace } = metadata;
     const deployment = objects.find(
-      ({ kind, metadata }) => kind === "Deployment" && metadata.name === name && metadata.namespace === namespace,
+      ({ kind, metadata: its }) => kind === "Deployment" && its.name === name && its.namespace === namespace,
     );
     const selector =
       getField(deployment, "spec.selector.matchLabels") ?? selectorOf(name, memcachedImage ?? SHIPPED_IMAGE);
@@ -48,7 +48,7 @@ export const oldMemcached: Migration = {
     );
     warn("the condition Ready, which waits for the pods, takes the place of Available");
     const spec = { adopt: true, size: size < 0 ? 1 : size, containerPort, sidecarImage, selector };
-    return { apiVersion: memcached.apiVersion, kind: memcached.kind, metadata: carriedMetadata(old), spec };
+    return { apiVersion: memcached.apiVersion, kind: memcached.kind, metadata, spec };
   },
 };
 

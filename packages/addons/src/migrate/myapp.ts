@@ -4,7 +4,7 @@ import { app } from "../app/app.ts";
 import { envAsText, isJsonObject } from "../app/checks.ts";
 import { appSchema, type AppSpec } from "../app/schema.ts";
 import { INSTANCE_NAME, instanceLabels } from "../instance.ts";
-import { carriedMetadata, type Migration } from "./migration.ts";
+import type { Migration } from "./migration.ts";
 
 const text = { type: "string" } as const;
 const whole = { type: "integer" } as const;
@@ -30,7 +30,7 @@ export const myapp: Migration = {
       /^( *dockerconfigjson: *)`([^`\n]*)`/gm,
       (_, key: string, json: string) => key + JSON.stringify(json),
     ),
-  convert({ value, where }, { warn }) {
+  convert({ value, where }, { metadata, warn }) {
     const old = validate(oldSpec, { value: value.spec ?? {}, where }, "InvalidSpec", ["spec"]);
     const refuse = (field: string, problem: string): InputError =>
       errorAt("InvalidSpec", where, ["spec", field], problem);
@@ -41,7 +41,6 @@ export const myapp: Migration = {
     envAsText(spec);
     for (const { name, value } of unquoted) warn(`${name} was not in quotes, and is read as "${String(value)}"`);
 
-    const metadata = carriedMetadata(value);
     if (!new RegExp(INSTANCE_NAME.pattern).test(metadata.name))
       warn(`the App is called ${(metadata.name = old.name)}, since its name ${INSTANCE_NAME.message}`);
     for (const change of changesIn(old, spec)) if (change) warn(change);

@@ -17,7 +17,7 @@ interface Flags {
 
 export function gatewayCommand(): Command {
   const command = withClusterOptions(new Command("gateway"))
-    .description("Serve an HTTPS API that creates, lists and deletes clusters, and lets kubectl reach them.")
+    .description("Serve an HTTPS API that creates, scales, lists and deletes clusters, and lets kubectl reach them.")
     .option("--bind-address <[host]:port>", "where to listen", ":8443")
     .requiredOption("--tls-cert-file <file>", "the certificate, in PEM; read again when it changes")
     .requiredOption("--tls-private-key-file <file>", "its key")

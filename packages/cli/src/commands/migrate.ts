@@ -1,4 +1,5 @@
-import { migrations } from "@chandler/addons";
+import { migrations as ofAddons, type Migration } from "@chandler/addons";
+import { ecsMigration } from "@chandler/clusters";
 import { InputError, decodeText, isRecord, messageOf, objectsIn, readDocuments, writeYaml } from "@chandler/input";
 import type { Document, Manifest } from "@chandler/input";
 import { Command, Option } from "commander";
@@ -7,6 +8,8 @@ import { repeatable, withExamples } from "../flags.ts";
 import type { Operator } from "../operator.ts";
 import { formatObjects } from "../output.ts";
 import { readFiles } from "../resource-files.ts";
+
+const migrations: readonly Migration[] = [...ofAddons, ecsMigration];
 
 interface Flags {
   filename: string[];
@@ -17,7 +20,7 @@ interface Flags {
 export function migrateCommand(operator: Operator): Command {
   const command = new Command("migrate")
     .description(
-      "Convert Myapp, cache.aman.com and Knitnet resources to App, Memcached and Submariner. Other documents pass through. Needs no cluster.",
+      "Convert Myapp, cache.aman.com, Knitnet and ecs.yun.com resources to App, Memcached, Submariner and KubernetesCluster. Other documents pass through. Needs no cluster.",
     )
     .requiredOption("-f, --filename <file|dir|->", "the old resources; repeatable", repeatable)
     .option("--memcached-image <image>", "the old operator's MEMCACHED_IMAGE, whose tag is in its selectors")
@@ -44,16 +47,20 @@ async function migrate(operator: Operator, flags: Flags): Promise<void> {
   const warnings: string[] = [];
   const superseded = new Set<Manifest>();
 
-  const convert = (old: Document<Manifest>): Manifest => {
+  const convert = (old: Document<Manifest>): Manifest[] => {
     const { apiVersion, kind, metadata } = old.value;
     const migration = migrations.find((each) => each.kind === kind && apiVersion.startsWith(`${each.group}/`));
-    if (!migration) return old.value;
+    if (!migration) return [old.value];
     const warn = (message: string): void => void warnings.push(`warning: ${kind} ${metadata.name}: ${message}`);
     const supersede = (object: Manifest): void => {
       superseded.add(object);
       warn(`its ${object.kind} was only read, and is left out of the output`);
     };
-    const converted = migration.convert(old, { objects, memcachedImage: flags.memcachedImage, warn, supersede });
+    const added: Manifest[] = [];
+    const converted = migration.convert(old, {
+      ...{ objects, metadata: carriedMetadata(old.value), memcachedImage: flags.memcachedImage },
+      ...{ warn, supersede, add: (object) => void added.push(object) },
+    });
     try {
       addonIn(operator, { value: converted, where: () => old.where() });
     } catch (error) {
@@ -62,9 +69,9 @@ async function migrate(operator: Operator, flags: Flags): Promise<void> {
         `${messageOf(error)} (in the ${converted.kind} that ${kind} ${metadata.name} becomes)`,
       );
     }
-    return converted;
+    return [...added, converted];
   };
-  const conversions = documents.map(({ objects }) => objects.map(convert));
+  const conversions = documents.map(({ objects }) => objects.flatMap(convert));
   const results = documents.flatMap(({ value, text, objects }, position) => {
     const converted = (conversions[position] ?? []).filter((object) => !superseded.has(object));
     if (converted.length === 0 && objects.length > 0) return [];
@@ -84,6 +91,14 @@ async function migrate(operator: Operator, flags: Flags): Promise<void> {
         )
       : results.map(({ yaml }) => yaml).join("---\n"),
   );
+}
+
+/** Without what belongs to the old resource alone, such as its UID and its operator's finalizer. */
+function carriedMetadata({ metadata: { name, namespace, labels, annotations = {} } }: Manifest): Manifest["metadata"] {
+  const kept = Object.entries(annotations).filter(
+    ([key]) => key !== "kubectl.kubernetes.io/last-applied-configuration",
+  );
+  return { name, namespace, labels, annotations: kept.length > 0 ? Object.fromEntries(kept) : undefined };
 }
 
 function isObject(value: unknown): boolean {

@@ -1,8 +1,10 @@
 // The gateway decides nothing itself: each question goes to the management cluster under the caller's own token.
 import type { IncomingMessage } from "node:http";
 import { Agent, type AgentOptions } from "node:https";
+import type { AddonKind } from "@chandler/declarative";
 import { KubeClient, hasCode, keepAlive, type Connection } from "@chandler/kube";
 import { Refusal, unauthorized } from "./replies.ts";
+import type { Place } from "./route.ts";
 
 export interface Identity {
   username: string;
@@ -12,15 +14,6 @@ export interface Identity {
 export interface Caller extends Identity {
   /** Acts on the management cluster with the caller's rights. */
   client: KubeClient;
-}
-
-export interface Attributes {
-  verb: string;
-  group: string;
-  resource: string;
-  subresource: string;
-  namespace: string;
-  name: string;
 }
 
 const bareAgents = new WeakMap<object, Agent>();
@@ -43,14 +36,20 @@ export async function whoIs({ transport }: KubeClient): Promise<Identity> {
   return { username: status?.userInfo?.username ?? "", groups: status?.userInfo?.groups ?? [] };
 }
 
-export async function authorize({ client, username }: Caller, resourceAttributes: Attributes): Promise<void> {
+/** For a subresource of a cluster, which only the gateway serves. */
+export async function authorize(
+  { client, username }: Caller,
+  { group, plural: resource }: AddonKind,
+  { region: namespace, name }: Place,
+  { verb, subresource }: { verb: string; subresource: "proxy" | "log" },
+): Promise<void> {
+  const resourceAttributes = { verb, group, resource, subresource, namespace, name };
   const { status } = await client.transport.json<{ status: { allowed: boolean } }>({
     method: "POST",
     path: "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews",
     body: { apiVersion: "authorization.k8s.io/v1", kind: "SelfSubjectAccessReview", spec: { resourceAttributes } },
   });
   if (status.allowed) return;
-  const { verb, resource, subresource, name, namespace } = resourceAttributes;
   const what = `${resource}/${subresource} of "${name}" in the namespace "${namespace}" of the management cluster`;
   throw new Refusal(403, `User "${username}" cannot ${verb} ${what}`);
 }

@@ -3,59 +3,106 @@ import { randomUUID } from "node:crypto";
 import type { AddonKind, AddonResource } from "@chandler/declarative";
 import { readAddon } from "@chandler/declarative/engine";
 import { RETRY_ANNOTATION, isRecord } from "@chandler/declarative/kit";
-import type { KubeClient, KubeObject } from "@chandler/kube";
-import { OLD_FIELDS, readClusterBody, specIn } from "./cluster-body.ts";
+import { hasCode, type KubeClient, type KubeObject, type ObjectRef } from "@chandler/kube";
+import { mend } from "../migrate/mend.ts";
+import type { Notes } from "../migrate/old-fields.ts";
+import { translate } from "../migrate/translate.ts";
+import { check, oldIn, readClusterBody, refuseStated } from "./cluster-body.ts";
+import { createCluster } from "./creation.ts";
 import { Refusal } from "./replies.ts";
 import { checkName, type Place } from "./route.ts";
+import { scaled, type Direction } from "./scaling.ts";
 
 export const DEFAULT_PROVIDER = "Hosted";
+/** The operator's writes of the status conflict too. */
+const MOST_CONFLICTS = 10;
 
+/** Serves one request. */
 export class Clusters {
+  /** What was changed in the request, or passed over. */
+  readonly warnings = new Set<string>();
+  private readonly client: KubeClient;
+  private readonly notes: Notes = {
+    warn: (message) => void this.warnings.add(message),
+    refuse: (field, problem) => new Refusal(400, `${field}: ${problem}`),
+  };
+
   constructor(
     private readonly kind: AddonKind,
-    private readonly client: KubeClient,
-  ) {}
+    client: KubeClient,
+  ) {
+    this.client = client.with({ fieldManager: "chandler-gateway" });
+  }
 
   async list(region: string): Promise<KubeObject[]> {
     return (await this.client.list({ ...this.type, namespace: region })).map(shown);
   }
 
-  async get({ region, name }: Place): Promise<KubeObject> {
-    return shown(await this.client.read({ ...this.type, namespace: region, name }));
+  async get(place: Place): Promise<KubeObject> {
+    return shown(await this.client.read(this.refTo(place)));
   }
 
   async create(path: { region: string; name?: string }, content: Buffer): Promise<void> {
     const body = readClusterBody(content, path);
-    const [{ name }, stated] = [body, specIn(body, this.kind)];
+    const { name, stated } = body;
     if (!name) throw new Refusal(400, "name: is required, in the path or in the body");
     checkName(name);
-    if (body.retry) {
-      const { spec } = await this.get({ ...path, name });
-      const other = Object.keys(stated).find((field) => !isRecord(spec) || !holds(spec[field], stated[field]));
-      if (other) throw new Refusal(409, `${other}: differs from the cluster's, and a retry changes nothing`);
-      return this.retry({ ...path, name });
+    const metadata = { name, namespace: path.region };
+    const { spec: given, secret } = translate(oldIn(body), metadata, this.notes, stated);
+    check({ ...this.kind.specSchema, required: [] }, given);
+    // Whoever names a provider knows its rules.
+    const isOld = given.provider !== undefined && stated.provider === undefined;
+    const spec: Record<string, unknown> = isOld ? mend(given, name, this.notes.warn) : given;
+    if (!body.retry) {
+      const cluster = { ...this.type, metadata, spec: { provider: DEFAULT_PROVIDER, ...spec } };
+      return createCluster(this.client, this.kind, cluster, secret);
     }
-    const spec = { provider: DEFAULT_PROVIDER, ...stated };
-    const cluster = { ...this.type, metadata: { name, namespace: path.region }, spec };
-    // The webhooks may be off.
-    readAddon(this.kind, cluster as AddonResource);
-    await this.client.create(cluster, { fieldManager: "chandler-gateway" });
+    const { spec: stored } = await this.get({ ...path, name });
+    const other = Object.keys(given).find((field) => !isRecord(stored) || !holds(stored[field], spec[field]));
+    if (other) throw new Refusal(409, `${other}: differs from the cluster's, and a retry changes nothing`);
+    this.warnings.clear();
+    if (secret)
+      this.notes.warn(`privateSSHKey is ignored in a retry; a new key goes in the Secret ${secret.metadata.name}`);
+    await this.retry({ ...path, name });
+  }
+
+  async scale(place: Place, direction: Direction, content: Buffer): Promise<void> {
+    const body = readClusterBody(content, place);
+    refuseStated(body, `a ${direction} takes no such field; it changes nodeList alone`);
+    if (body.retry) return this.retry(place);
+    const old = oldIn(body, ["clusterType", "masterList", "nodeList"]);
+    if (!old.nodeList) throw new Refusal(400, "nodeList: is required, and is the whole wanted list; [] is no nodes");
+    for (let conflicts = 0; ; conflicts++) {
+      const { metadata, spec } = (await this.get(place)) as AddonResource;
+      if (metadata.deletionTimestamp) throw new Refusal(409, `the cluster ${place.name} is being deleted`);
+      const change = scaled(spec ?? {}, direction, old, this.notes.warn);
+      if (!change) return;
+      readAddon(this.kind, { ...this.type, metadata, spec: { ...spec, ...change } });
+      try {
+        const patch = { metadata: { resourceVersion: metadata.resourceVersion }, spec: change };
+        return void (await this.client.patch(this.refTo(place), patch));
+      } catch (error) {
+        if (!hasCode(error, 409) || conflicts === MOST_CONFLICTS) throw error;
+      }
+    }
   }
 
   async delete(place: Place, content: Buffer): Promise<void> {
-    const { retry, fields } = readClusterBody(content, place);
-    // Old clients describe the cluster that they delete, and not always rightly. All of it goes in any case.
-    const other = Object.keys(fields).find((field) => !OLD_FIELDS.includes(field));
-    if (other) throw new Refusal(400, `${other}: a deletion takes no such field; it follows the cluster's own spec`);
-    if (retry) await this.retry(place);
+    const body = readClusterBody(content, place);
+    refuseStated(body, "a deletion takes no such field; it follows the cluster's own spec");
+    if (body.retry) await this.retry(place);
     // The client's own `delete` would pass over a cluster that does not exist.
     const path = `/apis/${this.kind.apiVersion}/namespaces/${place.region}/${this.kind.plural}/${place.name}`;
     await this.client.transport.json({ method: "DELETE", path });
   }
 
-  private async retry({ region, name }: Place): Promise<void> {
+  private async retry(place: Place): Promise<void> {
     const patch = { metadata: { annotations: { [RETRY_ANNOTATION]: randomUUID() } } };
-    await this.client.patch({ ...this.type, namespace: region, name }, patch, { fieldManager: "chandler-gateway" });
+    await this.client.patch(this.refTo(place), patch);
+  }
+
+  private refTo({ region, name }: Place): ObjectRef {
+    return { ...this.type, namespace: region, name };
   }
 
   private get type(): { apiVersion: string; kind: string } {

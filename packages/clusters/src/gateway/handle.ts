@@ -3,7 +3,7 @@ import { messageOf } from "@chandler/declarative/kit";
 import type { Connection } from "@chandler/kube";
 import type { Logger } from "pino";
 import { readBody } from "./body.ts";
-import { authenticate, type Caller } from "./callers.ts";
+import { authenticate, authorize, type Caller } from "./callers.ts";
 import { MAX_BODY_MIB } from "./cluster-body.ts";
 import { Clusters } from "./clusters.ts";
 import { refuseImpersonation } from "./headers.ts";
@@ -21,7 +21,8 @@ export interface Gateway {
 }
 
 /** Answers one request, and logs it. It never rejects. */
-export async function handle({ kind, management, members, log }: Gateway, exchange: Exchange): Promise<void> {
+export async function handle(gateway: Gateway, exchange: Exchange): Promise<void> {
+  const { management, members, log } = gateway;
   const { request, response } = exchange;
   const target = request.url ?? "";
   // No query is logged: that of `kubectl exec` holds the command.
@@ -32,7 +33,7 @@ export async function handle({ kind, management, members, log }: Gateway, exchan
     refuseImpersonation(request.headers);
     const route = routeOf(target);
     if (route.to === "proxy") await proxy(exchange, route, caller, members);
-    else send(response, 200, await answer(exchange, route, kind, caller));
+    else send(response, 200, await answer(exchange, route, gateway, caller));
   } catch (error) {
     const refusal = asRefusal(error);
     const { headers, cause } = refusal.options;
@@ -46,25 +47,36 @@ export async function handle({ kind, management, members, log }: Gateway, exchan
 async function answer(
   exchange: Exchange,
   route: Exclude<Route, ProxyRoute>,
-  kind: AddonKind,
-  { client }: Caller,
+  { kind, members }: Gateway,
+  caller: Caller,
 ): Promise<object> {
   const { request, upgrade } = exchange;
   if (upgrade) throw new Refusal(400, "only a cluster's proxy upgrades connections");
   // A ?dryRun that was ignored would be a real deletion.
   if ("search" in route && route.search.length > 1) throw new Refusal(400, "this route takes no query");
   const body = (): Promise<Buffer> => readBody(request, MAX_BODY_MIB);
-  const clusters = new Clusters(kind, client);
-  const methods: Record<string, () => Promise<unknown>> = {};
-  if (route.to === "openapi") methods.GET = () => Promise.resolve(openApi(kind));
-  else methods.POST = async () => clusters.create(route, await body());
-  if (route.to === "clusters") methods.GET = () => clusters.list(route.region);
-  if (route.to === "cluster") {
-    methods.GET = () => clusters.get(route);
-    methods.DELETE = async () => clusters.delete(route, await body());
+  const clusters = new Clusters(kind, caller.client);
+  const done = async (change: Promise<void>): Promise<object> => {
+    await change;
+    return success({ warnings: clusters.warnings.size > 0 ? [...clusters.warnings] : undefined });
+  };
+  const methods: Record<string, () => Promise<object>> = {};
+  const { to } = route;
+  if (to === "openapi") methods.GET = () => Promise.resolve(openApi(kind));
+  if (to === "clusters" || to === "cluster") methods.POST = async () => done(clusters.create(route, await body()));
+  if (to === "clusters") methods.GET = async () => success({ data: await clusters.list(route.region) });
+  if (to === "cluster") {
+    methods.GET = async () => success({ data: await clusters.get(route) });
+    methods.DELETE = async () => done(clusters.delete(route, await body()));
+  }
+  if (to === "scaleup" || to === "scaledown") methods.POST = async () => done(clusters.scale(route, to, await body()));
+  if (to === "logs") {
+    methods.GET = async () => {
+      await authorize(caller, kind, route, { verb: "get", subresource: "log" });
+      return success({ message: await members.logOf(route) });
+    };
   }
   const method = methods[request.method ?? ""];
   if (!method) throw notAllowed(Object.keys(methods).sort());
-  const result = await method();
-  return route.to === "openapi" ? (result as object) : success(result);
+  return method();
 }

@@ -3,13 +3,15 @@ import { TRUSTED_LABEL } from "@chandler/declarative/engine";
 import { messageOf } from "@chandler/declarative/kit";
 import { KubeClient, connectInline, hasCode, type Connection, type KubeObject, type ObjectRef } from "@chandler/kube";
 import { LRUCache } from "lru-cache";
+import { LOG_KEY, reportSecretOf } from "../job/contract.ts";
 import { KUBECONFIG_KEY, kubeconfigSecretOf } from "../kubeconfig.ts";
+import { CLUSTER_LABEL } from "../secrets.ts";
 import { whoIs, type Identity } from "./callers.ts";
 import { asHeader } from "./identity.ts";
 import { Refusal } from "./replies.ts";
 import type { Place } from "./route.ts";
 
-/** Finds the way into each cluster. It alone uses the gateway's own rights. */
+/** Finds the way into each cluster, and its log. It alone uses the gateway's own rights. */
 export class Members {
   private readonly known = new LRUCache<string, { kubeconfig: string; connection: Connection }>({ max: 1_000 });
 
@@ -35,24 +37,42 @@ export class Members {
     return connection;
   }
 
-  private async kubeconfigOf({ region, name }: Place): Promise<string> {
-    const { apiVersion, kind } = this.kind;
-    const refs: ObjectRef[] = [
-      { apiVersion, kind, namespace: region, name },
-      { apiVersion: "v1", kind: "Namespace", name: region },
-      { apiVersion: "v1", kind: "Secret", namespace: region, name: kubeconfigSecretOf(name) },
-    ];
-    const [cluster, namespace, secret] = await Promise.all(refs.map((ref) => this.read(ref, region)));
-    if (!cluster) throw new Refusal(404, `there is no cluster ${name} in the region ${region}`);
+  /** Of the latest Job, so far. */
+  async logOf(place: Place): Promise<string> {
+    const { region, name } = place;
+    const [cluster, secret] = await this.readWithSecret(place, reportSecretOf(name));
+    const log = secret?.metadata.labels?.[CLUSTER_LABEL] === name && textIn(secret, LOG_KEY);
+    if (log) return log;
+    const job = (cluster.status as { job?: { name: string } } | undefined)?.job;
+    if (job) throw new Refusal(404, `the Job ${job.name} has written no log yet`);
+    throw new Refusal(404, `the cluster ${name} in the region ${region} has had no Job yet, so there is no log`);
+  }
+
+  private async kubeconfigOf(place: Place): Promise<string> {
+    const { region, name } = place;
+    const [[cluster, secret], namespace] = await Promise.all([
+      this.readWithSecret(place, kubeconfigSecretOf(name)),
+      this.read({ apiVersion: "v1", kind: "Namespace", name: region }, region),
+    ]);
     // Elsewhere, whoever may write a Secret could have the gateway dial any address.
     const trusted = ["kube-system", this.operatorNamespace].includes(region);
     if (!trusted && namespace?.metadata.labels?.[TRUSTED_LABEL] !== "true")
       throw new Refusal(403, `the namespace ${region} is not trusted: it lacks the label ${TRUSTED_LABEL}=true`);
     // The operator reports an endpoint only once it has taken the Secret for this cluster's.
-    const encoded = (secret?.data as Record<string, string> | undefined)?.[KUBECONFIG_KEY];
-    if (!encoded || !(cluster.status as { endpoint?: string } | undefined)?.endpoint)
+    const kubeconfig = textIn(secret, KUBECONFIG_KEY);
+    if (!kubeconfig || !(cluster.status as { endpoint?: string } | undefined)?.endpoint)
       throw new Refusal(503, `the cluster ${name} has no kubeconfig yet; its status says why`);
-    return Buffer.from(encoded, "base64").toString();
+    return kubeconfig;
+  }
+
+  private async readWithSecret({ region, name }: Place, secretName: string): Promise<[KubeObject, KubeObject?]> {
+    const { apiVersion, kind } = this.kind;
+    const [cluster, secret] = await Promise.all([
+      this.read({ apiVersion, kind, namespace: region, name }, region),
+      this.read({ apiVersion: "v1", kind: "Secret", namespace: region, name: secretName }, region),
+    ]);
+    if (!cluster) throw new Refusal(404, `there is no cluster ${name} in the region ${region}`);
+    return [cluster, secret];
   }
 
   private read(ref: ObjectRef, region: string): Promise<KubeObject | undefined> {
@@ -75,4 +95,8 @@ export class Members {
     });
     if (seen.username !== username) throw new Refusal(502, `the cluster ${name} ignores impersonation`);
   }
+}
+
+function textIn(secret: KubeObject | undefined, key: string): string {
+  return Buffer.from((secret?.data as Record<string, string> | undefined)?.[key] ?? "", "base64").toString();
 }

@@ -1,5 +1,6 @@
 import type { AddonKind } from "@chandler/declarative";
-import { ADDRESS_FIELDS, MAX_BODY_MIB, OLD_FIELDS, WITHOUT_EFFECT } from "./cluster-body.ts";
+import { oldFields, oldHosts } from "../migrate/old-fields.ts";
+import { ADDRESS_FIELDS, MAX_BODY_MIB } from "./cluster-body.ts";
 import { DEFAULT_PROVIDER } from "./clusters.ts";
 import { MAX_PROXIED_MIB, VERBS } from "./proxy.ts";
 import { OPENAPI_PATH } from "./route.ts";
@@ -14,7 +15,13 @@ export function openApi(kind: AddonKind): object {
   const region = parameter("region", "A namespace of the management cluster.");
   const name = parameter("name", "The name of a KubernetesCluster.");
   const create = (id: string): object =>
-    operation(id, "Create a cluster. Needs create; with retry, get and patch.", { body: "ClusterToCreate" });
+    operation(id, "Create a cluster. Needs create, with privateSSHKey on secrets too; with retry, get and patch.", {
+      body: "ClusterToCreate",
+    });
+  const scale = (id: string, what: string): object => ({
+    parameters: [region, name],
+    post: operation(id, `${what}. Needs get and patch.`, { body: "ClusterToScale" }),
+  });
   return {
     openapi: "3.0.3",
     info: {
@@ -38,6 +45,12 @@ export function openApi(kind: AddonKind): object {
         delete: operation("deleteCluster", "Delete a cluster. Needs delete; with retry, patch too.", {
           body: "ClusterToDelete",
         }),
+      },
+      [`${CLUSTERS}/{name}/scaleup`]: scale("scaleUp", "Add nodes, and remove none"),
+      [`${CLUSTERS}/{name}/scaledown`]: scale("scaleDown", "Drain and remove nodes, and add none"),
+      [`${CLUSTERS}/{name}/logs`]: {
+        parameters: [region, name],
+        get: operation("getLogs", `Read the latest Job's log, as message. Needs get on ${kind.plural}/log.`, {}),
       },
       [`${CLUSTERS}/{name}/proxy/{path}`]: {
         parameters: [region, name, parameter("path", "A path of the cluster's own API, with its slashes unescaped.")],
@@ -90,15 +103,18 @@ function proxied(method: string, { plural }: AddonKind): object {
 function schemasOf({ specSchema, status }: AddonKind): object {
   const spec = specSchema.properties ?? {};
   const closed = (properties: object): object => ({ type: "object", additionalProperties: false, properties });
-  const refused = Object.entries(WITHOUT_EFFECT).map(([field, why]): [string, object] => [
-    field,
-    { deprecated: true, description: `Refused unless empty: ${why}.` },
-  ]);
+  const ignored = (description: string): object =>
+    Object.fromEntries(Object.keys(oldFields).map((field) => [field, { description }]));
+  const hosts = (list: string): object => ({ ...oldHosts, description: spec[list]?.description });
   return {
     Reply: {
       type: "object",
       required: ["code", "message"],
-      properties: { code: { ...text, description: "The HTTP status in words, such as OK." }, message: text },
+      properties: {
+        code: { ...text, description: "The HTTP status in words, such as OK." },
+        message: text,
+        warnings: { type: "array", items: text, description: "What was changed in the request, or passed over." },
+      },
     },
     Cluster: {
       type: "object",
@@ -110,15 +126,15 @@ function schemasOf({ specSchema, status }: AddonKind): object {
       },
     },
     ClusterToCreate: closed({
-      ...{ ...ADDRESS_FIELDS, ...Object.fromEntries(refused), ...spec },
-      provider: { ...spec.provider, default: DEFAULT_PROVIDER },
-      clusterType: { ...text, enum: ["kubernetes"] },
+      ...{ ...ADDRESS_FIELDS, ...oldFields, ...spec },
+      ...{ masterList: hosts("masterList"), nodeList: hosts("nodeList"), etcdList: hosts("etcdList") },
+      provider: { ...spec.provider, description: `By default ${DEFAULT_PROVIDER}; with masterList, Kubeadm or K3s.` },
     }),
-    ClusterToDelete: closed({
-      ...ADDRESS_FIELDS,
-      ...Object.fromEntries(
-        OLD_FIELDS.map((field) => [field, { description: "The whole cluster goes, whatever this says." }]),
-      ),
+    ClusterToScale: closed({
+      ...{ ...ADDRESS_FIELDS, ...ignored("Ignored."), clusterType: oldFields.clusterType },
+      nodeList: { ...oldHosts, description: "The whole wanted list. It is required, except in a retry." },
+      masterList: { ...oldHosts, description: "Never changed here. Refused if nothing else differs." },
     }),
+    ClusterToDelete: closed({ ...ADDRESS_FIELDS, ...ignored("The whole cluster goes, whatever this says.") }),
   };
 }

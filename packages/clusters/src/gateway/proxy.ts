@@ -34,15 +34,8 @@ export async function proxy(exchange: Exchange, route: ProxyRoute, caller: Calle
   const { request, response, upgrade } = exchange;
   const verb = VERBS[request.method ?? ""];
   if (!verb) throw notAllowed(Object.keys(VERBS));
-  const target = {
-    group: members.kind.group,
-    resource: members.kind.plural,
-    subresource: "proxy",
-    namespace: route.region,
-    name: route.name,
-  };
   // `kubectl exec` over a WebSocket starts with a GET, and is no read.
-  await authorize(caller, { ...target, verb: upgrade ? "create" : verb });
+  await authorize(caller, members.kind, route, { verb: upgrade ? "create" : verb, subresource: "proxy" });
   const identity = inMember(caller);
   const headers = {
     ...forwarded(request.headers),

@@ -32,8 +32,8 @@ export function notAllowed(methods: string[]): Refusal {
   return new Refusal(405, `this route takes ${methods.join(", ")}`, { headers: { Allow: methods.join(", ") } });
 }
 
-export function success(data?: unknown): object {
-  return { code: STATUS_CODES[200], message: "success", data };
+export function success(fields: { message?: string; data?: unknown; warnings?: string[] }): object {
+  return { code: STATUS_CODES[200], message: "success", ...fields };
 }
 
 export function failure({ code, message }: Refusal): object {

@@ -1,5 +1,7 @@
 import { Refusal } from "./replies.ts";
 
+const ACTIONS = ["scaleup", "scaledown", "logs"] as const;
+
 export interface Place {
   region: string;
   name: string;
@@ -11,7 +13,7 @@ export type ProxyRoute = Place & { to: "proxy"; rest: string; search: string };
 export type Route =
   | { to: "openapi" }
   | { to: "clusters"; region: string; search: string }
-  | (Place & { to: "cluster"; search: string })
+  | (Place & { to: "cluster" | (typeof ACTIONS)[number]; search: string })
   | ProxyRoute;
 
 export const OPENAPI_PATH = "/openapi.json";
@@ -36,12 +38,13 @@ export function routeOf(target: string): Route {
   const search = target.slice(path.length);
   if (path === OPENAPI_PATH) return { to: "openapi" };
   const [, region, name, proxy, rest = "/"] = CLUSTERS.exec(path) ?? [];
-  if (region === undefined || (!proxy && rest !== "/"))
+  const action = ACTIONS.find((each) => rest === `/${each}`);
+  if (region === undefined || (!proxy && !action && rest !== "/"))
     throw new Refusal(404, `there is no such route; ${OPENAPI_PATH} lists them`);
   if (!LABEL.test(region)) throw new Refusal(400, "the region must be the name of a namespace");
   if (name === undefined) return { to: "clusters", region, search };
   checkName(name);
-  if (!proxy) return { to: "cluster", region, name, search };
+  if (!proxy) return { to: action ?? "cluster", region, name, search };
   if (!staysBelow(rest)) throw new Refusal(400, "the path has a . or .. segment, a # or a faulty % escape");
   return { to: "proxy", region, name, rest, search };
 }
