@@ -1,10 +1,12 @@
 // The state machine of clusters on hosts, and node care. Most of a test is waiting for a pass, so they overlap.
 import { writeYaml } from "@chandler/input";
 import { KubeClient, connectInline, refOf } from "@chandler/kube";
-import { describe, expect, test } from "@jest/globals";
+import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { LONG, chandler } from "./support/cli.ts";
 import { VERSION, factsOf, listOf, nameOf, retry, useFleets } from "./support/fleet.ts";
+import { canMakeHosts, startNetwork } from "./support/hosts.ts";
 import { textsOf } from "./support/job-desk.ts";
+import { runPod } from "./support/job-pod.ts";
 import { configIn } from "./support/kubeadm.ts";
 import { configMap, inNamespace, namespace, object, secret } from "./support/objects.ts";
 import { until, useWorld } from "./support/world.ts";
@@ -393,6 +395,41 @@ describe("node care", () => {
     await pass(cluster, "restart");
     await pass(cluster, "reboot");
     await says(cluster, "no remedy is left", { job: expect.objectContaining({ operation: "reboot" }) });
+  });
+});
+
+(canMakeHosts() ? describe : describe.skip)("with the Jobs run by real Ansible, over real sshd", () => {
+  let network;
+  beforeAll(async () => (network = await startNetwork()));
+  afterAll(() => network?.stop());
+  const run = async (cluster, ...expected) => runPod(world, await cluster.jobs.next(...expected));
+  const create = (spec) =>
+    fleets.create(
+      { job: { mirror: network.mirror.url }, ...spec },
+      { login: { "ssh-privatekey": network.login.privateKey } },
+    );
+
+  test("the precheck's faults and log reach the cluster, and a host's key is kept from its first contact", async () => {
+    const [master, used, silent] = [
+      await network.addHost("first"),
+      await network.addHost(),
+      await network.addAddress(),
+    ];
+    used.write("/etc/kubernetes/kubelet.conf", "");
+    const cluster = await create({ masterList: listOf([master.ip]), nodeList: listOf([used.ip, silent]) });
+    const printed = await run(cluster, "precheck");
+    const { errors } = await cluster.status({ phase: "Failed", reason: "PrecheckFailed" });
+    expect(errors).toEqual([
+      expect.stringMatching(`host ${silent}: task "Log in.*Connection refused`),
+      expect.stringMatching(`host ${used.ip}: task "Check that the host has no other installation".*kubelet.conf`),
+      expect.stringContaining("addons.x-k8s.io/retry"),
+    ]);
+    expect(textsOf(await cluster.object(secret("main-report"))).log.trim()).toBe(printed.trim());
+
+    await cluster.update({ nodeList: [] });
+    await run(cluster, "precheck", [master.ip]);
+    const { request } = await cluster.jobs.next("create", [master.ip]);
+    expect([request.hostVars[master.ip].node_name, request.login.knownHosts]).toEqual(["first", master.knownHosts]);
   });
 });
 
