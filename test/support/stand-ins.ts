@@ -4,7 +4,7 @@
 export const standIn = (script = "") => `#!/bin/sh
 call="\${0##*/} $*"
 printf '%s\\n' "$call" >>/run/calls
-if printf '%s\\n' "$call" | grep -qsf /run/failing; then echo "\${0##*/} was told to fail" >&2; exit 1; fi
+if [ -e /run/failing ] && printf '%s\\n' "$call" | grep -qf /run/failing; then echo "\${0##*/} was told to fail" >&2; exit 1; fi
 ${script}
 `;
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { messageOf } from "@chandler/declarative/kit";
 import type { JobRequest } from "./contract.ts";
-import { eventsIn } from "./events.ts";
+import { busyIn, eventsIn } from "./events.ts";
 import { writeInventory } from "./inventory.ts";
 import { prepareLogin } from "./login.ts";
 
@@ -42,6 +42,7 @@ export async function runAnsible(
     ANSIBLE_CONFIG: join(folder, "playbooks", "ansible.cfg"),
     ANSIBLE_SSH_CONTROL_PATH_DIR: folder,
     CHANDLER_EVENTS: eventsIn(folder),
+    CHANDLER_BUSY: busyIn(folder),
   };
   // In a session of its own, its workers can be ended with it, and nothing can prompt on a terminal.
   const child = spawn("ansible-playbook", ["--inventory", join(folder, "inventory.yaml"), "--", ...playbooks], {

@@ -13,6 +13,7 @@ interface Event {
 }
 
 export const eventsIn = (folder: string): string => join(folder, "events");
+export const busyIn = (folder: string): string => join(folder, "busy");
 
 export async function readEvents(folder: string): Promise<Pick<JobReport, "failures" | "unreached" | "results">> {
   const text = await readFile(eventsIn(folder), "utf8").catch(() => "");
@@ -28,4 +29,15 @@ export async function readEvents(folder: string): Promise<Pick<JobReport, "failu
     unreached: [...new Set(events.flatMap(({ unreached }) => unreached ?? []))],
     results,
   };
+}
+
+/** The tasks that were under way when Ansible ended. */
+export async function readBusy(folder: string): Promise<Omit<TaskFailure, "message">[]> {
+  try {
+    const busy = JSON.parse(await readFile(busyIn(folder), "utf8")) as Record<string, string>;
+    return Object.entries(busy).map(([host, task]) => ({ host, task }));
+  } catch {
+    // It ended before its first task, or while it wrote this.
+    return [];
+  }
 }

@@ -6,7 +6,7 @@ import { pause } from "@chandler/kube";
 import { prepare, runAnsible } from "./ansible.ts";
 import type { JobReport, JobRequest } from "./contract.ts";
 import type { Deliver } from "./deliver.ts";
-import { readEvents } from "./events.ts";
+import { readBusy, readEvents } from "./events.ts";
 import { LOG_BYTES, cutMiddle, fit } from "./fit.ts";
 import { knownHostsIn } from "./login.ts";
 import { redactorFor, type Redact } from "./redact.ts";
@@ -61,7 +61,8 @@ class Run {
     const report = await this.report();
     if (problem && (signal.aborted || report.failures.length === 0)) {
       const message = signal.aborted ? "the Job was stopped before its end" : this.redact(problem);
-      report.failures.push({ message });
+      const busy = (await readBusy(this.folder)).map(({ host, task }) => ({ host, task: this.redact(task), message }));
+      report.failures.push(...(busy.length > 0 ? busy : [{ message }]));
       this.write(`error: ${message}`);
     }
     report.outcome = report.failures.length > 0 ? "Failed" : "Succeeded";

@@ -52,7 +52,6 @@
         - /usr/local/bin/kubectl
         - /etc/chandler/kubeadm.yaml
         - /etc/chandler/etcd-client
-      when: operation != 'rejoin'
 
     - name: Release the host
       ansible.builtin.import_tasks: tasks-release.yml

@@ -17,9 +17,8 @@
         msg: kubeadm {{ kube_version }} would replace CoreDNS and kube-proxy with its own. Upgrade to 1.32 instead.
       when: role == 'master' and kube_version is version('1.32', '<')
 
-    - name: Learn the host's architecture
-      ansible.builtin.setup:
-        gather_subset: ["!all", "!min", platform]
+    - name: Ready the host for downloads
+      ansible.builtin.import_tasks: tasks-claim.yml
 
     - name: Install the new kubeadm
       ansible.builtin.import_tasks: tasks-kubeadm-download.yml

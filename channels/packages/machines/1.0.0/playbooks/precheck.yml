@@ -12,7 +12,7 @@
   tasks:
     - name: Log in, become root and run Python
       ansible.builtin.setup:
-        gather_subset: ["!all", "!min", platform, service_mgr, user]
+        gather_subset: ["!all", "!min", platform, user]
 
     - name: Check for root's rights
       ansible.builtin.fail:

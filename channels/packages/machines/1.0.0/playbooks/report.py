@@ -15,14 +15,28 @@ class CallbackModule(CallbackBase):
     CALLBACK_TYPE = "notification"
     CALLBACK_NAME = "report"
 
+    def __init__(self):
+        super().__init__()
+        self.busy = {}
+
+    def v2_runner_on_start(self, host, task):
+        self.busy[host.name] = task.get_name()
+        record(self.busy)
+
+    def v2_runner_on_ok(self, result):
+        self.finish(result)
+
+    def v2_runner_on_skipped(self, result):
+        self.finish(result)
+
     def v2_runner_on_failed(self, result, ignore_errors=False):
-        host, task, outcome = parts_of(result)
+        host, task, outcome = self.finish(result)
         deferred = DEFERRED in task.tags
         if deferred or not ignore_errors:
             emit(failure=failure_of(host, task, outcome), rescuable=not deferred)
 
     def v2_runner_on_unreachable(self, result):
-        host, task, outcome = parts_of(result)
+        host, task, outcome = self.finish(result)
         if task.ignore_unreachable and DEFERRED not in task.tags:
             emit(unreached=host.name)
         else:
@@ -35,10 +49,12 @@ class CallbackModule(CallbackBase):
         }
         emit(results=results, rescued=[host for host in stats.rescued if not stats.failures.get(host)])
 
-
-def parts_of(result):
-    # These became public in ansible-core 2.19.
-    return [getattr(result, name if hasattr(result, name) else "_" + name) for name in ("host", "task", "result")]
+    def finish(self, result):
+        # These became public in ansible-core 2.19.
+        parts = [getattr(result, name if hasattr(result, name) else "_" + name) for name in ("host", "task", "result")]
+        self.busy.pop(parts[0].name, None)
+        record(self.busy)
+        return parts
 
 
 def failure_of(host, task, outcome):
@@ -68,3 +84,9 @@ def end_of(text):
 def emit(**event):
     with open(os.environ.get("CHANDLER_EVENTS", os.devnull), "a", encoding="utf-8") as file:
         file.write(json.dumps(event) + "\n")
+
+
+def record(busy):
+    """Each host's task of the moment, for a Job that is stopped."""
+    with open(os.environ.get("CHANDLER_BUSY", os.devnull), "w", encoding="utf-8") as file:
+        json.dump(busy, file)

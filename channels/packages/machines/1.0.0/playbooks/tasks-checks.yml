@@ -1,7 +1,7 @@
 - name: Check for systemd
   ansible.builtin.fail:
-    msg: The host's services are run by {{ ansible_facts.service_mgr }}, and not by systemd.
-  when: ansible_facts.service_mgr != 'systemd'
+    msg: The host's services are not run by systemd.
+  when: not systemd_folder.stat.exists
 
 - name: Check the kernel
   ansible.builtin.fail:

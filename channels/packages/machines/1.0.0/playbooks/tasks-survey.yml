@@ -1,4 +1,9 @@
 # What tasks-checks.yml judges.
+- name: Look for a running systemd
+  ansible.builtin.stat:
+    path: /run/systemd/system
+  register: systemd_folder
+
 - name: List the host's addresses
   ansible.builtin.command:
     argv: [ip, -oneline, "-4", address]
