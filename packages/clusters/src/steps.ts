@@ -49,7 +49,8 @@ async function provision(provider: Provider, context: ProviderContext): Promise<
   const { kubeconfig, ...found } = await provider.provision(context);
   if (kubeconfig) await publishKubeconfig(context, kubeconfig);
   context.report({ operation: found.operation?.phase });
-  return found;
+  // Leaving out the addons of a cluster that has ever answered would uninstall them.
+  return { ...found, unmade: found.unmade && !(context.resource.status as ClusterStatus | undefined)?.kubeVersion };
 }
 
 async function look(provider: Provider, context: ProviderContext, { operation, values }: Found): Promise<void> {

@@ -7,6 +7,8 @@ import type { MachineContext } from "./spec.ts";
 const KNOWN_HOSTS = "known_hosts";
 
 export const hostKeysOf = (cluster: string): string => `${cluster}-host-keys`;
+/** For a key that was given inline. With the cluster's label, it is deleted with the cluster. */
+export const sshSecretOf = (cluster: string): string => `${cluster}-ssh`;
 
 /** Changes when the Secret does. */
 export async function loginVersion(context: MachineContext): Promise<string | undefined> {

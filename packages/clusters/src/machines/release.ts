@@ -5,7 +5,7 @@ import { removeBeside } from "../secrets.ts";
 import type { Care, Fleet } from "./care.ts";
 import { takeEnding } from "./endings.ts";
 import { Jobs, POLL_MS } from "./jobs.ts";
-import { hostKeysOf, loginVersion, readLogin } from "./login.ts";
+import { hostKeysOf, loginVersion, readLogin, sshSecretOf } from "./login.ts";
 import { Roster, isTouched } from "./roster.ts";
 import type { MachineContext } from "./spec.ts";
 import { workFor } from "./work.ts";
@@ -32,8 +32,7 @@ export async function releaseMachines(
     );
   }
   await jobs.removeAll();
-  // The second holds a key that the gateway was given.
-  for (const secret of [hostKeysOf(name), `${name}-ssh`]) await removeBeside(context, "Secret", secret);
+  for (const secret of [hostKeysOf(name), sshSecretOf(name)]) await removeBeside(context, "Secret", secret);
 }
 
 async function reset(care: Care, jobs: Jobs): Promise<string | undefined> {

@@ -52,7 +52,7 @@ async function awaitReturn(care: Care, nodes: Nodes): Promise<Move | undefined> 
 }
 
 /** Or why there can be none now. */
-function nextBatch(care: Care, nodes: Nodes): Machine[] | string {
+export function nextBatch(care: Care, nodes: Nodes): Machine[] | string {
   const members = care.roster.all.filter(isMember);
   const [first] = ["master", "node", "edge"].flatMap((role) =>
     members.filter((machine) => machine.role === role && isOutdated(care, machine)),

@@ -1,10 +1,9 @@
 import type { Manifest } from "@chandler/declarative";
+import { sshSecretOf } from "../machines/login.ts";
 import { CLUSTER_LABEL } from "../secrets.ts";
 import type { Notes, OldCluster } from "./old-fields.ts";
 
 const PRIVATE_KEY = /^-----BEGIN ([A-Z0-9 ]*PRIVATE KEY)-----\n[^]+\n-----END \1-----\n$/;
-
-export const sshSecretOf = (cluster: string): string => `${cluster}-ssh`;
 
 /** The Secret for an inline key or password, if there is one. Its label has it deleted with the cluster. */
 export function loginSecret(
