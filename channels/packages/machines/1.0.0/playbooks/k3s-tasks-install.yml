@@ -81,14 +81,13 @@
 
 - name: Start k3s
   vars:
-    # Not so after a run that ended between the download and the restart.
-    runs_this_version: "{{ is_installed and version_record.stat.checksum == (kube_version ~ '\n') | hash('sha1') }}"
     is_changed: "{{ k3s_program is changed or written_files is changed or k3s_unit_file is changed }}"
   ansible.builtin.systemd:
     name: "{{ k3s_service }}"
     daemon_reload: true
     enabled: true
-    state: "{{ 'started' if runs_this_version and not is_changed else 'restarted' }}"
+    # A run may have ended between the download and the restart.
+    state: "{{ 'started' if is_at_version and not is_changed else 'restarted' }}"
   register: k3s_start
   # A new server exits while etcd is still busy with the member before it.
   until: k3s_start is succeeded

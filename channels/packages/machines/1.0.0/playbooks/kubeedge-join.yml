@@ -69,30 +69,35 @@
           ansible.builtin.import_tasks: kubeedge-tasks-reset.yml
           when: edge_folder.stat.exists
 
-        # keadm refuses a name that is taken, even by this host.
-        - name: Delete the host's earlier Node
+        - name: Look for the host's earlier Node
           ansible.builtin.command:
-            argv: "{{ kubectl + ['delete', 'nodes', '--selector=node-role.kubernetes.io/edge', by_name] }}"
+            argv: "{{ kubectl + ['get', 'nodes', '--selector=node-role.kubernetes.io/edge', by_name, '--output=name'] }}"
           vars:
             by_name: --field-selector=metadata.name={{ node_name }}
           delegate_to: "{{ groups.control[0] }}"
+          changed_when: false
           register: earlier_node
-          changed_when: "'deleted' in earlier_node.stdout | default('')"
 
         - name: Run keadm join
-          ansible.builtin.command:
-            argv:
-              - "{{ keadm }}"
-              - join
+          vars:
+            flags:
               - --kubeedge-version=v{{ kubeedge_version }}
               - --cloudcore-ipport={{ cloudcore_address }}:10000
               - --token={{ token }}
-              - --edgenode-name={{ node_name }}
               - --image-repository={{ kubeedge_images }}
               - --remote-runtime-endpoint=unix:///run/containerd/containerd.sock
               - --cgroupdriver=systemd
-              - --set=modules.edged.nodeIP={{ inventory_hostname }}
               - --set=modules.edgeStream.enable=true
+              - --set={{ edged.ip }}={{ inventory_hostname }}
+            as_new: ["--edgenode-name={{ node_name }}"]
+            # keadm refuses a name that has a Node, whose labels and taints would be lost with it. --set is applied later.
+            as_before: ["--edgenode-name=rejoining.invalid", "--set={{ edged.name }}={{ node_name }}"]
+            # Up to 1.23, --set finds these two only by their names in Go.
+            go_names: { ip: Modules.Edged.NodeIP, name: Modules.Edged.HostnameOverride }
+            yaml_names: { ip: modules.edged.nodeIP, name: modules.edged.hostnameOverride }
+            edged: "{{ go_names if kubeedge_version is version('1.24.0', '<') else yaml_names }}"
+          ansible.builtin.command:
+            argv: "{{ [keadm, 'join'] + flags + (as_before if earlier_node.stdout else as_new) }}"
           changed_when: true
           failed_when: false
           no_log: true

@@ -14,25 +14,26 @@
         msg: The host has not joined this cluster, so it cannot be upgraded.
       when: not is_installed
 
-    - name: Upgrade the host
-      when: version_record.stat.checksum != (kubeedge_version ~ '\n') | hash('sha1')
-      block:
-        - name: Claim the host
-          ansible.builtin.import_tasks: tasks-claim.yml
+    - name: Leave a host that has this version
+      ansible.builtin.meta: end_host
+      when: is_at_version
 
-        - name: Get keadm
-          ansible.builtin.import_tasks: kubeedge-tasks-keadm.yml
+    - name: Claim the host
+      ansible.builtin.import_tasks: tasks-claim.yml
 
-        - name: Run keadm upgrade
-          ansible.builtin.command:
-            argv:
-              - "{{ keadm }}"
-              - upgrade
-              - edge
-              - --toVersion=v{{ kubeedge_version }}
-              - --image={{ kubeedge_images }}/installation-package
-              - --force
-          changed_when: true
+    - name: Get keadm
+      ansible.builtin.import_tasks: kubeedge-tasks-keadm.yml
 
-        - name: Finish the upgrade
-          ansible.builtin.import_tasks: tasks-installed.yml
+    - name: Run keadm upgrade
+      ansible.builtin.command:
+        argv:
+          - "{{ keadm }}"
+          - upgrade
+          - edge
+          - --toVersion=v{{ kubeedge_version }}
+          - --image={{ kubeedge_images }}/installation-package
+          - --force
+      changed_when: true
+
+    - name: Finish the upgrade
+      ansible.builtin.import_tasks: tasks-installed.yml

@@ -18,7 +18,7 @@ program_folders: [/usr/local/sbin, /usr/local/bin, /usr/sbin, /usr/bin, /sbin, /
 
 mark_file: /etc/chandler/cluster
 version_file: /etc/chandler/version
-# These three are known after tasks-mark.yml, and tell how the host was found.
+# These are known after tasks-mark.yml, and tell how the host was found.
 is_ours: "{{ mark.stat.exists and mark.stat.checksum == (cluster_id ~ '\n') | hash('sha256') }}"
 is_foreign: "{{ mark.stat.exists and not is_ours }}"
 is_installed: "{{ is_ours and version_record.stat.exists }}"
@@ -26,3 +26,4 @@ is_installed: "{{ is_ours and version_record.stat.exists }}"
 # chandler installs these itself.
 kubeadm_addons: addon/coredns,addon/kube-proxy
 etcd_folder: /opt/chandler-etcd
+is_at_version: "{{ is_installed and version_record.stat.checksum == ((installed_version | default(kube_version)) ~ '\n') | hash('sha1') }}"
