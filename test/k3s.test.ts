@@ -199,7 +199,7 @@ if (LONG && canMakeHosts())
       ]);
       first.write("/run/failing", "annotate\n");
       const { failures } = await run("remove", [[second, "master"]], onFirst());
-      expect(failures).toMatchObject([{ host: first.ip, task: "Ask k3s to remove the etcd member" }]);
+      expect(failures).toMatchObject([{ host: second.ip, task: "Ask k3s to remove the etcd member" }]);
       expect([callsOf(second), second.has(CONFIG)]).toEqual([[], true]);
       first.remove("/run/failing");
       first.calls();
@@ -220,8 +220,12 @@ if (LONG && canMakeHosts())
           onFirst(),
         );
       expect(await remove()).toMatchObject({ failures: [], unreached: [dead.ip] });
-      expect(callsOf(first).filter((call) => call.includes("annotate"))).toEqual(
-        [second, dead].map(
+      expect(
+        callsOf(first)
+          .filter((call) => call.includes("annotate"))
+          .sort(),
+      ).toEqual(
+        [dead, second].map(
           ({ name }) =>
             `k3s kubectl --request-timeout=10s annotate node ${name} --overwrite etcd.k3s.cattle.io/remove=true`,
         ),

@@ -24,16 +24,14 @@
         daemon_reload: true
       when: role == 'master'
 
+# A play of the targets, so that one which has failed above is left out. A dead one that is to be removed has not.
 - name: Take k3s servers out of etcd
-  hosts: control
+  hosts: k3s
   vars_files: [vars.yml, k3s-vars.yml]
-  vars:
-    masters: "{{ groups.k3s | map('extract', hostvars) | selectattr('role', '==', 'master') | map(attribute='node_name') | list }}"
   tasks:
-    - name: Remove each member
-      ansible.builtin.include_tasks: k3s-tasks-member.yml
-      loop: "{{ [] if separate_etcd else masters }}"
-      loop_control: { loop_var: leaving }
+    - name: Remove the server's member
+      ansible.builtin.import_tasks: k3s-tasks-member.yml
+      when: role == 'master' and operation != 'delete' and not separate_etcd
 
 - name: Remove k3s
   hosts: k3s

@@ -22,8 +22,8 @@ version_file: /etc/chandler/version
 is_ours: "{{ mark.stat.exists and mark.stat.checksum == (cluster_id ~ '\n') | hash('sha256') }}"
 is_foreign: "{{ mark.stat.exists and not is_ours }}"
 is_installed: "{{ is_ours and version_record.stat.exists }}"
+is_at_version: "{{ is_installed and version_record.stat.checksum == ((installed_version | default(kube_version)) ~ '\n') | hash('sha1') }}"
 
 # chandler installs these itself.
 kubeadm_addons: addon/coredns,addon/kube-proxy
 etcd_folder: /opt/chandler-etcd
-is_at_version: "{{ is_installed and version_record.stat.checksum == ((installed_version | default(kube_version)) ~ '\n') | hash('sha1') }}"
