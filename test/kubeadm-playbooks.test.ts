@@ -37,7 +37,7 @@ const kubectl = 'case "$*" in *"member list") cat /run/members; esac';
         served.set(programAt(version, name), program).set(`${programAt(version, name)}.sha256`, sha256(program));
       }
     }
-    const [release, build] = ["github.com/etcd-io/etcd/releases/download/v3.5.21", `etcd-v3.5.21-linux-${ARCH}`];
+    const [release, build] = ["github.com/etcd-io/etcd/releases/download/v3.5.25", `etcd-v3.5.25-linux-${ARCH}`];
     const archive = archiveOf({ [`${build}/etcd`]: standIn(), [`${build}/etcdctl`]: standIn() });
     served.set(`${release}/${build}.tar.gz`, archive);
     served.set(`${release}/SHA256SUMS`, `${sha256("")}  etcd-other.zip\n${sha256(archive)}  ${build}.tar.gz\n`);
@@ -122,7 +122,7 @@ const kubectl = 'case "$*" in *"member list") cat /run/members; esac';
 
   test("masters join one at a time and before nodes, and a half-finished join is undone first", async () => {
     const hosts = [await newHost(), await newMaster(), await newMaster()];
-    const [node, first, second] = hosts;
+    const [, first, second] = hosts;
     const control = await controlWith(first, second, { ip: `${second.ip}0` });
     const join = (control) => run("join", "kubeadm-join", hosts, { control });
     second.write("/run/half-way", "");

@@ -1,7 +1,8 @@
 # Every play reads this. Text from the request is never a template, but ansible-core before 2.19 turns text that looks
 # like a list or a mapping into one unless it ends in `| string`, and expands $NAME and ~ in `argv`.
 cni_version: 1.7.1
-etcd_version: 3.5.21
+# The kubeadm of Kubernetes 1.34.3 refuses a separate etcd before 3.5.24.
+etcd_version: 3.5.25
 pause_version: "{{ '3.10.1' if kube_version is version('1.34', '>=') else '3.10' }}"
 
 # How long a port has to answer.
