@@ -35,6 +35,8 @@ export interface Installer {
   name: "kubeadm" | "k3s" | "kubeedge";
   /** Whether joining takes a bootstrap token, and for which group. */
   tokenGroup?: string;
+  /** Why it cannot upgrade masters to this version, if it cannot. */
+  refusedUpgrade?(version: string): string | undefined;
   /** For all hosts of a Job. */
   vars?(site: Site): Vars;
   /** What a host needs in order to make the cluster, to join it or to be upgraded. */

@@ -1,13 +1,14 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { partsOf } from "../versions.ts";
+import { kubeadm } from "./installers/kubeadm.ts";
 import { Roster } from "./roster.ts";
 import { isOutdated, nextBatch } from "./upgrade.ts";
 import { joiningVersion, targetOf } from "./versions.ts";
 
 function careOf(machines, version, maxUnavailable) {
   const context = { resource: { status: { machines } }, spec: { nodeCare: { maxUnavailable } }, report() {} };
-  return { context, fleet: { version }, roster: new Roster(context) };
+  return { context, fleet: { version, installer: kubeadm }, roster: new Roster(context) };
 }
 const hosts = (role, count, from) =>
   Array.from({ length: count }, (_, at) => ({ ip: `192.0.2.${from + at}`, role, stage: "Joined", version: "1.32.9" }));
@@ -51,9 +52,10 @@ test("however a spec runs ahead, no node skips a minor version or passes a maste
 });
 
 test.each([
-  ["1.32.8", "downgrade"],
-  ["1.34.0", "go to 1.33 first"],
-])("the hosts themselves refuse %s", (version, message) => {
-  const care = careOf(hosts("master", 1, 1), version, 1);
+  ["1.32.9", "1.32.8", "downgrade"],
+  ["1.32.9", "1.34.0", "go to 1.33 first"],
+  ["1.31.4", "1.31.5", "would overwrite CoreDNS"],
+])("a master on %s is not taken to %s", (from, version, message) => {
+  const care = careOf([{ ...hosts("master", 1, 1)[0], version: from }], version, 1);
   expect(() => targetOf(care, care.roster.all[0])).toThrow(message);
 });

@@ -16,7 +16,10 @@ export function targetOf({ context, fleet, roster }: Care, { role }: Machine): s
   if (role === "edge") return bare(context.spec.kubeEdge?.version ?? "");
   const newest = ascending(roster.masters).at(-1);
   if (!newest) return fleet.version;
-  const refusal = refusedMove(newest, fleet.version);
+  const refusal =
+    newest === fleet.version
+      ? undefined
+      : (refusedMove(newest, fleet.version) ?? fleet.installer.refusedUpgrade?.(fleet.version));
   if (refusal) throw new InputError("VersionRefused", `spec.kubeVersion: ${refusal}`);
   const [oldest = newest] = ascending(roster.all.filter((each) => isMember(each) && each.role !== "edge"));
   return oldest !== newest && refusedMove(oldest, fleet.version) ? newest : fleet.version;

@@ -12,6 +12,9 @@ export const JOINING_GROUP = "system:bootstrappers:kubeadm:default-node-token";
 export const kubeadm: Installer = {
   name: "kubeadm",
   tokenGroup: JOINING_GROUP,
+  // It has no way to skip them before 1.32.
+  refusedUpgrade: (version) =>
+    version.startsWith("1.31.") ? `kubeadm ${version} would overwrite CoreDNS and kube-proxy; go to 1.32` : undefined,
   async files(site, host, operation) {
     // An upgrade reads the configuration from the cluster.
     if (operation === "upgrade") return [];
