@@ -172,7 +172,8 @@ if (LONG && hasProgram("ansible-playbook", "ansible-core"))
     }
 
     beforeAll(() => {
-      copyFileSync(`${ROOT}test/support/kops.cjs`, join(folder, "kops"));
+      copyFileSync(`${ROOT}test/support/kops.js`, join(folder, "kops"));
+      writeFileSync(join(folder, "package.json"), JSON.stringify({ type: "module" }));
       chmodSync(join(folder, "kops"), 0o755);
       Object.assign(process.env, {
         PATH: `${folder}:${outer.PATH}`,

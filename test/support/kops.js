@@ -1,8 +1,10 @@
 #!/usr/bin/env node
 // In place of the kops program. It records its calls, and keeps its state store in the file `world.json` beside it.
-const { readFileSync, writeFileSync } = require("node:fs");
+import console from "node:console";
+import { readFileSync, writeFileSync } from "node:fs";
+import process from "node:process";
 
-const file = `${__dirname}/world.json`;
+const file = `${import.meta.dirname}/world.json`;
 const world = JSON.parse(readFileSync(file, "utf8"));
 const { argv, env } = process;
 const call = argv.slice(2).join(" ").replace(env.HOME, "~");
