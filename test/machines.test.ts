@@ -89,12 +89,28 @@ describe("admission", () => {
     await expect(fleets.create(spec)).rejects.toThrow(message);
     expect((await render(spec)).stderr).toMatch(message);
   });
+
+  test.concurrent.each([
+    [
+      { kind: "CoreDNS", name: "dns" },
+      "spec.addons[0].name: the cluster has this addon already; to set its fields, name it coredns",
+    ],
+    [{ kind: "Dashboard", name: "flannel" }, "flannel is the cluster's own Addon"],
+  ])("render refuses the addon %j", async (entry, message) => {
+    expect((await render({ masterList: listOf([a]), withoutAddons: [], addons: [entry] })).stderr).toContain(message);
+  });
 });
 
 describe("hosts", () => {
   test.concurrent("a cluster is made, gets its addons, and is deleted", async () => {
     const [masters, nodes] = [fleets.hosts(3), fleets.hosts(2)];
-    const spec = { masterList: listOf(masters), nodeList: listOf(nodes), podCIDR: "10.32.0.0/16", withoutAddons: [] };
+    const spec = {
+      masterList: listOf(masters),
+      nodeList: listOf(nodes),
+      podCIDR: "10.32.0.0/16",
+      withoutAddons: [],
+      addons: [{ kind: "Addon", name: "flannel", spec: { parameters: {} } }],
+    };
     const cluster = await fleets.create({ ...spec, job: { image: "example.com/job:1", timeout: "20m" } });
     await cluster.status({ phase: "Prechecking" });
     const precheck = await check(cluster, [...masters, ...nodes]);
@@ -197,18 +213,24 @@ describe("hosts", () => {
       await says(cluster, "Secret login does not exist", { phase: "Failed" });
       await world.apply(inNamespace(secret("login", { password: "p" }), cluster.namespace));
       lookNow();
-      await cluster.jobs.next("precheck");
+      const stale = await cluster.jobs.next("precheck");
       // Its pod never starts, as with an image that cannot be pulled.
       await cluster.update({ job: { image: "example.com/mended:1" } });
       await pass(cluster, "precheck", undefined, {
         results: { [master]: { node: "debian" }, [node]: { node: "debian" } },
       });
+      await expect(stale.report()).rejects.toThrow(/uid/i);
       await says(cluster, `host ${node}: its host name debian is also that of ${master}`, { phase: "Failed" });
       await retry(world, cluster);
       await cluster.jobs.next("precheck", [node]);
       await cluster.delete();
       await cluster.gone();
-      expect((await leftIn(cluster)).split("\n")).toEqual(["secret/login", "serviceaccount/default"]);
+      // It did not make these authorities, so hosts that it never got to know may run on them.
+      expect((await leftIn(cluster)).split("\n")).toEqual([
+        "secret/login",
+        "secret/main-authorities",
+        "serviceaccount/default",
+      ]);
     },
   );
 
@@ -256,6 +278,56 @@ describe("hosts", () => {
     await running(cluster);
   });
 
+  test.concurrent("a dead master leaves, though it is in etcd too, and is reset before it comes back", async () => {
+    const masters = fleets.hosts(3);
+    const [first, second, dead] = masters;
+    for (const ip of [first, second]) await fleets.report(ip);
+    await fleets.member.patch(refOf(await fleets.node(first)), {
+      metadata: { annotations: { "addons.x-k8s.io/cordoned": "true" } },
+      spec: { unschedulable: true },
+    });
+    const cluster = await fleets.create({ masterList: listOf(masters), etcdList: listOf(masters) });
+    await pass(cluster, "precheck", masters, factsOf(masters, VERSION));
+    await until(async () => expect(await fleets.cordoned(masters)).toEqual([]));
+    await cluster.update({ masterList: listOf([first, second]) });
+    await pass(cluster, "remove", [dead], { unreached: [dead] });
+    expect(await running(cluster)).toMatchObject({
+      unresetHosts: [dead],
+      machines: [{}, {}, { role: "etcd", stage: "Joined" }],
+    });
+
+    await cluster.update({ masterList: listOf(masters) });
+    await pass(cluster, "precheck", [dead], factsOf([dead], VERSION));
+    await pass(cluster, "remove", [dead]);
+    await check(cluster, [dead]);
+    await cluster.jobs.next("join", [dead]);
+  });
+
+  test.concurrent(
+    "a mistake is taken back: a version that does not exist, and a removal that has not begun",
+    async () => {
+      const [master, node] = fleets.hosts(2);
+      const cluster = await fleets.create({
+        kubeVersion: "1.33.40",
+        masterList: listOf([master]),
+        nodeList: listOf([node]),
+      });
+      await check(cluster, [master, node]);
+      await (await cluster.jobs.next("create")).fail({ host: master, task: "Download", message: "404" });
+      await cluster.stalled("JobFailed");
+      await cluster.update({ kubeVersion: VERSION });
+      expect((await pass(cluster, "create")).request.vars.kube_version).toBe(VERSION);
+      await pass(cluster, "join");
+
+      await fleets.report(node);
+      await cluster.update({ nodeList: [] });
+      await cluster.jobs.next("remove", [node]);
+      await cluster.update({ nodeList: listOf([node]) });
+      expect((await running(cluster)).job).toMatchObject({ operation: "remove", state: "Cancelled" });
+      expect(await fleets.cordoned([node])).toEqual([]);
+    },
+  );
+
   test.concurrent("a namespace that is deleted does not wait for a Job that cannot run", async () => {
     const cluster = await fleets.running(1, 0);
     await world.client.delete(refOf(namespace(cluster.namespace)));
@@ -274,6 +346,8 @@ describe("hosts", () => {
       vars: { kube_version: VERSION },
     });
     expect((await running(cluster)).machines).toMatchObject([{ version: VERSION }, { version: "1.23.0" }]);
+    const moved = { kubeEdge: { address: "198.51.100.9" } };
+    await expect(cluster.update(moved)).rejects.toThrow("it stays until they have left");
     const { data } = await cluster.object(configMap("main-machines"));
     await cluster.delete();
     await pass(cluster, "delete", [master, edge]);
@@ -396,6 +470,23 @@ describe("node care", () => {
     await pass(cluster, "reboot");
     await says(cluster, "no remedy is left", { job: expect.objectContaining({ operation: "reboot" }) });
   });
+
+  test.concurrent("the only node keeps its pods, and a version cannot be set back behind a master", async () => {
+    const cluster = await fleets.running(1, 0);
+    const pod = await podOn(cluster.masters[0], "alone");
+    await budget("alone", 0);
+    await cluster.update({ kubeVersion: "1.34.9" });
+    const job = await cluster.jobs.next("upgrade");
+    await job.report();
+    await cluster.update({ kubeVersion: NEXT });
+    await fleets.report(cluster.masters[0], { version: "1.34.9" });
+    await job.succeed();
+    await says(cluster, "a master runs 1.34.9", {
+      reason: "VersionRefused",
+      machines: [expect.objectContaining({ stage: "Joined" })],
+    });
+    expect([await fleets.cordoned(cluster.masters), await pod()]).toEqual([[], expect.anything()]);
+  });
 });
 
 (canMakeHosts() ? describe : describe.skip)("with the Jobs run by real Ansible, over real sshd", () => {
@@ -459,6 +550,10 @@ test("a restart neither repeats nor loses an operation", async () => {
   await cluster.status({ job: expect.objectContaining({ name: join.name, state: "Running" }) });
   await world.client.delete(refOf(join.object));
   await says(cluster, "has ended without a result: it was deleted", { phase: "Failed" });
+  // As a tool that syncs Secrets would. It is no retry.
+  await world.patch(secret("login"), cluster.namespace, { metadata: { annotations: { synced: "now" } } });
+  await world.resync();
+  expect(await cluster.jobs.unseen()).toEqual([]);
   await retry(world, cluster);
   await pass(cluster, "join", [node]);
   await running(cluster);

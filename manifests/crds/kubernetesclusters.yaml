@@ -1128,6 +1128,11 @@ spec:
                 clusterID:
                   type: string
                   description: The mark that the cluster's hosts carry, in /etc/chandler/cluster.
+                unresetHosts:
+                  type: array
+                  items:
+                    type: string
+                  description: Hosts that did not answer when they left. One that is listed again is reset first.
                 machines:
                   type: array
                   maxItems: 2100
@@ -1300,11 +1305,13 @@ spec:
             - rule: oldSelf.hasValue() || self.metadata.name.matches("^[a-z]([-a-z0-9]{0,34}[a-z0-9])?$")
               optionalOldSelf: true
               message: metadata.name must start with a letter, and have at most 36 letters, digits and dashes
-            - rule: "!has(self.spec.kubeVersion) || has(oldSelf.spec.kubeVersion) && oldSelf.spec.kubeVersion == self.spec.kubeVersion || (has(oldSelf.status) && has(oldSelf.status.kubeVersion) ? int(self.spec.kubeVersion.split(\".\")[1]) <= int(oldSelf.status.kubeVersion.split(\".\")[1]) + 1 : !has(oldSelf.spec.kubeVersion) || int(self.spec.kubeVersion.split(\".\")[1]) <= int(oldSelf.spec.kubeVersion.split(\".\")[1]) + 1)"
+            - rule: "!has(self.spec.kubeVersion) || has(oldSelf.spec.kubeVersion) && oldSelf.spec.kubeVersion == self.spec.kubeVersion || (has(oldSelf.status) && has(oldSelf.status.kubeVersion) ? int(self.spec.kubeVersion.split(\".\")[1]) <= int(oldSelf.status.kubeVersion.split(\".\")[1]) + 1 : !has(oldSelf.spec.kubeVersion) || has(oldSelf.status) && has(oldSelf.status.failure) || int(self.spec.kubeVersion.split(\".\")[1]) <= int(oldSelf.spec.kubeVersion.split(\".\")[1]) + 1)"
               message: spec.kubeVersion cannot skip a minor version
-            - rule: "!has(self.spec.kubeVersion) || has(oldSelf.spec.kubeVersion) && oldSelf.spec.kubeVersion == self.spec.kubeVersion || (has(oldSelf.status) && has(oldSelf.status.kubeVersion) ? (int(self.spec.kubeVersion.split(\".\")[1]) > int(oldSelf.status.kubeVersion.split(\".\")[1]) || int(self.spec.kubeVersion.split(\".\")[1]) == int(oldSelf.status.kubeVersion.split(\".\")[1]) && (!(self.spec.kubeVersion.split(\".\").size() > 2 && oldSelf.status.kubeVersion.split(\".\").size() > 2) || int(self.spec.kubeVersion.split(\".\")[2]) >= int(oldSelf.status.kubeVersion.split(\".\")[2]))) : !has(oldSelf.spec.kubeVersion) || (int(self.spec.kubeVersion.split(\".\")[1]) > int(oldSelf.spec.kubeVersion.split(\".\")[1]) || int(self.spec.kubeVersion.split(\".\")[1]) == int(oldSelf.spec.kubeVersion.split(\".\")[1]) && (!(self.spec.kubeVersion.split(\".\").size() > 2 && oldSelf.spec.kubeVersion.split(\".\").size() > 2) || int(self.spec.kubeVersion.split(\".\")[2]) >= int(oldSelf.spec.kubeVersion.split(\".\")[2]))))"
+            - rule: "!has(self.spec.kubeVersion) || has(oldSelf.spec.kubeVersion) && oldSelf.spec.kubeVersion == self.spec.kubeVersion || (has(oldSelf.status) && has(oldSelf.status.kubeVersion) ? (int(self.spec.kubeVersion.split(\".\")[1]) > int(oldSelf.status.kubeVersion.split(\".\")[1]) || int(self.spec.kubeVersion.split(\".\")[1]) == int(oldSelf.status.kubeVersion.split(\".\")[1]) && (!(self.spec.kubeVersion.split(\".\").size() > 2 && oldSelf.status.kubeVersion.split(\".\").size() > 2) || int(self.spec.kubeVersion.split(\".\")[2]) >= int(oldSelf.status.kubeVersion.split(\".\")[2]))) : !has(oldSelf.spec.kubeVersion) || has(oldSelf.status) && has(oldSelf.status.failure) || (int(self.spec.kubeVersion.split(\".\")[1]) > int(oldSelf.spec.kubeVersion.split(\".\")[1]) || int(self.spec.kubeVersion.split(\".\")[1]) == int(oldSelf.spec.kubeVersion.split(\".\")[1]) && (!(self.spec.kubeVersion.split(\".\").size() > 2 && oldSelf.spec.kubeVersion.split(\".\").size() > 2) || int(self.spec.kubeVersion.split(\".\")[2]) >= int(oldSelf.spec.kubeVersion.split(\".\")[2]))))"
               message: spec.kubeVersion cannot be downgraded
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.machines)) || !oldSelf.status.machines.exists(m, m.role == \"master\" && has(m.version)) || !has(self.spec.masterList) || self.spec.masterList == oldSelf.spec.masterList || oldSelf.status.machines.exists(m, m.role == \"master\" && has(m.version) && self.spec.masterList.exists(h, h.ip == m.ip))"
               message: "spec.masterList: the last master cannot be removed; add its successor first, or delete the cluster"
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.machines)) || has(self.spec.ssh) || !has(oldSelf.spec.ssh)"
               message: spec.ssh is needed until the last host has left
+            - rule: "!(has(oldSelf.status) && has(oldSelf.status.machines)) || !oldSelf.status.machines.exists(m, m.role == \"edge\" && has(m.version) && m.stage != \"Joining\") || !has(self.spec.masterList) || size(self.spec.masterList) == 0 || (has(self.spec.kubeEdge) && has(self.spec.kubeEdge.address) ? self.spec.kubeEdge.address : self.spec.masterList[0].ip) == (has(oldSelf.spec.kubeEdge) && has(oldSelf.spec.kubeEdge.address) ? oldSelf.spec.kubeEdge.address : oldSelf.spec.masterList[0].ip)"
+              message: edge nodes know the cluster by kubeEdge.address, or else by the first master; it stays until they have left

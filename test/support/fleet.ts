@@ -34,6 +34,7 @@ class Fleets {
     const first = await this.create({ controlPlaneEndpoint: "localhost:1", masterList: listOf(this.hosts(1)) });
     this.authorities = textsOf(await eventually(() => first.object(secret("main-authorities"))));
     await first.delete();
+    await world.gone(secret("main-authorities"), first.namespace);
     const authority = { cert: this.authorities["ca.crt"], key: this.authorities["ca.key"] };
     const serving = await renewCertificate({ name: "member", hosts: ["localhost"], authority, validityMs: 3_600_000 });
     const [ca, cert, key] = [authority.cert, serving.cert, serving.key].map((content, index) => {

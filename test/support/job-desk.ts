@@ -18,7 +18,10 @@ class Job {
   report(fields = {}, log = "") {
     const report = { id: this.request.id, failures: [], unreached: [], results: {}, ...fields };
     const stringData = { [REPORT_KEY]: JSON.stringify(report), [LOG_KEY]: log };
-    return this.client.patch({ apiVersion: "v1", kind: "Secret", ...this.request.reportTo }, { stringData });
+    return this.client.patch(
+      { apiVersion: "v1", kind: "Secret", ...this.request.reportTo },
+      { metadata: { uid: this.request.reportTo.uid }, stringData },
+    );
   }
 
   end(succeeded, reason = "BackoffLimitExceeded") {

@@ -1,6 +1,6 @@
 // `spec.addons`: each entry is an ordinary addon resource, and one of the cluster's objects.
 import { InputError, type AddonKind, type Manifest } from "@chandler/declarative";
-import { addonResource } from "@chandler/declarative/kit";
+import { addonResource, isRecord } from "@chandler/declarative/kit";
 import { KUBECONFIG_KEY, kubeconfigSecretOf } from "./kubeconfig.ts";
 import { JOB_ADDON } from "./machines/job-addon.ts";
 import type { Provider } from "./provider.ts";
@@ -12,16 +12,19 @@ interface Cluster {
   spec: ClusterSpec;
 }
 
+type Entry = NonNullable<ClusterSpec["addons"]>[number];
+
 /** Throws for an entry that its own kind would refuse. */
 export function addonsOf(cluster: Cluster, provider: Provider, kinds: readonly AddonKind[]): Manifest[] {
-  const [listed, implied] = [cluster.spec.addons ?? [], provider.addons?.(cluster.spec) ?? []];
-  const reserved = [...implied.map(({ name }) => name), ...(provider.runsJobs?.(cluster.spec) ? [JOB_ADDON] : [])];
-  return [...listed, ...implied].map(({ kind, name, namespace, spec = {} }, index, all) => {
+  const [listed, core] = [cluster.spec.addons ?? [], provider.addons?.(cluster.spec) ?? []];
+  const unlisted = core.filter(({ name }) => !listed.some((entry) => entry.name === name));
+  return [...listed, ...unlisted].map((entry, index, all) => {
+    const { kind, name, namespace } = entry;
     const refuse = (problem: string): InputError =>
       new InputError("InvalidSpec", problem.replace(/^/gm, `spec.addons[${index}].`));
     if (all.findIndex((other) => other.name === name) < index) throw refuse(`name: ${name} is in the list twice`);
-    if (index < listed.length && reserved.includes(name))
-      throw refuse(`name: ${name} is taken by an addon that every such cluster has`);
+    if (name === JOB_ADDON && provider.runsJobs?.(cluster.spec)) throw refuse(`name: ${name} is the playbooks' addon`);
+    const spec = withCoreFields(entry, core, refuse);
     if ("cluster" in spec) throw refuse("spec.cluster: an addon of this list always goes into this cluster");
     const kubeconfigSecretRef = { name: kubeconfigSecretOf(cluster.name), key: KUBECONFIG_KEY };
     try {
@@ -34,4 +37,23 @@ export function addonsOf(cluster: Cluster, provider: Provider, kinds: readonly A
       throw error instanceof InputError ? refuse(error.message) : error;
     }
   });
+}
+
+/** Under another name, an entry would uninstall the core addon in order to install it again. */
+function withCoreFields(
+  { kind, name, namespace, spec = {} }: Entry,
+  core: Entry[],
+  refuse: (problem: string) => Error,
+): object {
+  const isAlike = (other: Entry): boolean => other.kind === kind && other.namespace === namespace;
+  const own = core.find((other) => other.name === name);
+  const twin = core.find((other) => isAlike(other) && other.spec?.package === spec.package);
+  if (own && !isAlike(own)) throw refuse(`name: ${name} is the cluster's own ${own.kind}, in ${own.namespace}`);
+  if (!own && twin) throw refuse(`name: the cluster has this addon already; to set its fields, name it ${twin.name}`);
+  const fields = Object.entries(spec).map(([field, value]): [string, unknown] => {
+    const base = own?.spec?.[field];
+    if (Array.isArray(base) && Array.isArray(value)) return [field, base.concat(value)];
+    return [field, isRecord(base) && isRecord(value) ? { ...base, ...value } : value];
+  });
+  return { ...own?.spec, ...Object.fromEntries(fields) };
 }

@@ -8,6 +8,9 @@ import type { ProviderContext } from "./provider.ts";
 const NAMES = { ca: "kubernetes", "etcd-ca": "etcd-ca", "front-proxy-ca": "front-proxy-ca" } as const;
 const TEN_YEARS_MS = 3650 * 24 * 3_600_000;
 
+/** The UID of the resource that made them. Any other resource has taken them over, with whatever runs on them. */
+export const MADE_FOR = "addons.x-k8s.io/made-for";
+
 export type AuthorityName = keyof typeof NAMES;
 /** The values of the Secret, in PEM. */
 export type Authorities = Record<string, string>;
@@ -24,8 +27,10 @@ export async function createAuthorities(context: ProviderContext): Promise<Autho
     Object.assign(values, { [`${file}.crt`]: cert, [`${file}.key`]: key });
   }
   const name = `${context.resource.metadata.name}-authorities`;
+  const made = secretOf(context, name, values);
+  const metadata = { ...made.metadata, annotations: { [MADE_FOR]: context.resource.metadata.uid ?? "" } };
   // All keys land in one request, which fails if the Secret exists.
-  const secret = { ...secretOf(context, name, values), immutable: true };
+  const secret = { ...made, metadata, immutable: true };
   await about(context.client, refIn(context, "v1", "Secret", name), () => context.client.create(secret));
   return values;
 }

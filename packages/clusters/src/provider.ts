@@ -42,7 +42,7 @@ export interface Provider<Spec = ClusterSpec, Values = unknown> {
   rights?: Right[];
   /** Whether it needs the package `machines`, for `Jobs`. */
   runsJobs?(spec: Spec): boolean;
-  /** Addons that the cluster has besides those of `spec.addons`. */
+  /** Addons that the cluster has besides those of `spec.addons`. An entry there of the same name adds fields to one. */
   addons?(spec: Spec): NonNullable<ClusterSpec["addons"]>;
   /** What runs in the management cluster. `values` is absent in `chandler render`. */
   package?: {

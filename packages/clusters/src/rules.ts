@@ -71,6 +71,9 @@ function ownRules({ name, required = [], rules = [] }: Provider): ClusterRule[] 
   }));
 }
 
+/** Its creation has failed, perhaps for a version that does not exist. */
+const NEVER_MADE = "has(oldSelf.status) && has(oldSelf.status.failure)";
+
 /** A new version is measured from the one that runs, so that one which was mistyped can be taken back. */
 export function versionTransitions(): Transition[] {
   const [asked, running, wanted] = ["oldSelf.spec.kubeVersion", "oldSelf.status.kubeVersion", "self.spec.kubeVersion"];
@@ -79,7 +82,7 @@ export function versionTransitions(): Transition[] {
   const rule = (allowed: (from: string) => string, message: string): Transition => ({
     cel:
       `!has(${wanted}) || has(${asked}) && ${asked} == ${wanted} || ` +
-      `(has(oldSelf.status) && has(${running}) ? ${allowed(running)} : !has(${asked}) || ${allowed(asked)})`,
+      `(has(oldSelf.status) && has(${running}) ? ${allowed(running)} : !has(${asked}) || ${NEVER_MADE} || ${allowed(asked)})`,
     message,
   });
   return [

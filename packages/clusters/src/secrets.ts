@@ -1,6 +1,6 @@
 // Secrets that steps keep. They are no objects of a package, so no render, diff or stored revision ever holds them.
 import type { AddonResource, Client, KubeObject, ObjectRef } from "@chandler/declarative";
-import { about } from "@chandler/declarative/kit";
+import { about, hashOf } from "@chandler/declarative/kit";
 import { precheckFailed } from "./precheck-failed.ts";
 
 interface Place {
@@ -46,6 +46,12 @@ export async function readOwnSecret(place: Place, name: string): Promise<StoredS
   const stored = await readSecret(place, name);
   if (stored && !isClusters(place, stored)) throw precheckFailed([nameTaken("Secret", name)]);
   return stored;
+}
+
+/** Changes with a Secret's values, and not with its annotations. The UID keeps the values from being guessed from it. */
+export async function contentHash(place: Place, name: string | undefined): Promise<string | undefined> {
+  const secret = name === undefined ? undefined : await readSecret(place, name);
+  return secret && hashOf([secret.metadata.uid, secret.values]);
 }
 
 export function nameTaken(kind: string, name: string): string {

@@ -25,7 +25,8 @@ export interface Login {
 export interface JobRequest {
   /** Unique to this Job, and repeated in its report. */
   id: string;
-  reportTo: { namespace: string; name: string };
+  /** With `uid`, a Secret that has taken the name since is not written, and so a cancelled Job does not begin. */
+  reportTo: { namespace: string; name: string; uid?: string };
   /** Files of the package, for one run of Ansible. */
   playbooks: string[];
   /** Each group's hosts, by their addresses. */

@@ -11,16 +11,16 @@ const REFUSAL_MS = 3_000;
 /** Writes these values, and tries again for `patienceMs`. */
 export type Deliver = (values: Record<string, string>, patienceMs: number, signal?: AbortSignal) => Promise<void>;
 
-export async function deliveryTo({ namespace, name }: JobRequest["reportTo"]): Promise<Deliver> {
+export async function deliveryTo({ namespace, name, uid }: JobRequest["reportTo"]): Promise<Deliver> {
   const client = new KubeClient(await connect(), { timeoutMs: REQUEST_TIMEOUT_MS });
   return async (stringData, patienceMs, signal) => {
     const began = performance.now();
     for (;;) {
       try {
-        await client.patch({ apiVersion: "v1", kind: "Secret", namespace, name }, { stringData });
+        await client.patch({ apiVersion: "v1", kind: "Secret", namespace, name }, { metadata: { uid }, stringData });
         return;
       } catch (error) {
-        const limit = Math.min(patienceMs, hasCode(error, 403, 404, 422) ? REFUSAL_MS : Infinity);
+        const limit = Math.min(patienceMs, hasCode(error, 403, 404, 409, 422) ? REFUSAL_MS : Infinity);
         if (signal?.aborted || performance.now() - began >= limit) {
           throw new Error(`cannot report to the Secret ${namespace}/${name}: ${messageOf(error)}`, { cause: error });
         }

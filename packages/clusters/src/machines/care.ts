@@ -33,8 +33,6 @@ export interface Order {
   version?: string;
   /** A master that is up, and no target. */
   control?: Machine;
-  /** Made to the targets' records, as the Job starts. */
-  change?: Partial<Machine>;
 }
 
 export type Move =

@@ -38,19 +38,16 @@ const OFF_THE_EDGE = {
   },
 };
 
-/** An entry of `spec.addons` for the same thing takes the place of one. */
 export function coreAddons(spec: MachineSpec & { withoutAddons?: string[] }): Entry[] {
-  const { addons = [], withoutAddons = [], channel, imageRegistry, kubeEdge } = spec;
+  const { withoutAddons = [], channel, imageRegistry, kubeEdge } = spec;
   const { podCIDR } = networksOf(spec);
   const entry = (name: (typeof NAMES)[number], kind: string, own: object = {}): Entry => ({
     ...{ name, kind, namespace: "kube-system" },
     spec: { channel, ...(imageRegistry && { imageRegistry }), ...own },
   });
-  const isListed = ({ kind, spec }: Entry): boolean =>
-    addons.some((other) => other.kind === kind && other.spec?.package === spec?.package);
   return [
     entry("kube-proxy", "KubeProxy", { clusterCidr: podCIDR, ...(kubeEdge && { patches: [OFF_THE_EDGE] }) }),
     entry("coredns", "CoreDNS"),
     entry("flannel", "Addon", { package: "flannel", parameters: { podCIDR } }),
-  ].filter((each) => !withoutAddons.includes(each.name) && !isListed(each));
+  ].filter((each) => !withoutAddons.includes(each.name));
 }

@@ -3,7 +3,7 @@ import { getField, type Client, type KubeObject } from "@chandler/declarative";
 import { hasCode, listAt, messageOf, parseDuration, refOf } from "@chandler/declarative/kit";
 import type { Care, Move } from "./care.ts";
 import { describe, type Nodes } from "./nodes.ts";
-import type { Machine } from "./roster.ts";
+import { isMember, type Machine } from "./roster.ts";
 import { blockOf } from "./spec.ts";
 
 type Consent = { force: boolean; deleteEmptyDirData: boolean };
@@ -13,7 +13,8 @@ type Obstacle = { line: string; final?: boolean };
 const AGAIN_MS = 2_000;
 
 /** Nothing, once the nodes are empty. A drain that fails gives the nodes back. */
-export async function drain({ context, roster }: Care, nodes: Nodes, machines: Machine[]): Promise<Move | undefined> {
+export async function drain(care: Care, nodes: Nodes, machines: Machine[]): Promise<Move | undefined> {
+  const { context, roster } = care;
   const settings = blockOf(context.spec, "nodeCare");
   const starting = machines.filter(({ stage }) => stage !== "Draining");
   roster.set(starting, { stage: "Draining", since: undefined, remedy: undefined });
@@ -21,7 +22,8 @@ export async function drain({ context, roster }: Care, nodes: Nodes, machines: M
   await nodes.cordon(machines);
 
   const obstacles: Obstacle[] = [];
-  for (const machine of machines) obstacles.push(...(await evictFrom(nodes, machine, settings)));
+  for (const machine of machines.filter((each) => !isOnlyNode(care, nodes, each)))
+    obstacles.push(...(await evictFrom(nodes, machine, settings)));
   if (obstacles.length === 0) return void roster.set(machines, { since: undefined });
   const final = obstacles.filter((obstacle) => obstacle.final);
   const lines = (final.length > 0 ? final : obstacles).slice(0, 15).map(({ line }) => line);
@@ -35,11 +37,17 @@ export async function drain({ context, roster }: Care, nodes: Nodes, machines: M
   return { failed: { reason: "DrainFailed", message: [...late, ...lines].join("\n") } };
 }
 
+/** Its pods have nowhere to go, so a disruption budget such as CoreDNS's would hold the drain for ever. */
+function isOnlyNode({ fleet, roster }: Care, nodes: Nodes, machine: Machine): boolean {
+  if (fleet.hosted) return nodes.count === 1;
+  return roster.all.every((each) => each === machine || !isMember(each) || each.role === "edge");
+}
+
 async function evictFrom(nodes: Nodes, machine: Machine, consent: Consent): Promise<Obstacle[]> {
   const { member } = nodes;
   const all = await member.list({ apiVersion: "v1", kind: "Pod", fieldSelector: `spec.nodeName=${machine.node}` });
-  // No kubelet is there to end the pods of a lost node.
-  const pods = all.filter((pod) => !staysOnNode(pod) && !(pod.metadata.deletionTimestamp && nodes.isLost(machine)));
+  // A node that is not Ready may never end its pods.
+  const pods = all.filter((pod) => !staysOnNode(pod) && !(pod.metadata.deletionTimestamp && !nodes.isReady(machine)));
   const about = ({ metadata }: KubeObject, { line, final }: Obstacle): Obstacle => ({
     line: `draining ${describe(machine)}: pod ${metadata.namespace}/${metadata.name} ${line}`,
     final,

@@ -1,6 +1,6 @@
 // Self-healing: one remedy for one node at a time, each stronger than the last, with a timeout before each.
 import { Problem } from "@chandler/declarative";
-import { RETRY_ANNOTATION, parseDuration } from "@chandler/declarative/kit";
+import { RETRY_ANNOTATION, endpointOf, parseDuration } from "@chandler/declarative/kit";
 import { shareOf, type Care, type Order } from "./care.ts";
 import { describe, type Nodes } from "./nodes.ts";
 import { isMember, type Machine } from "./roster.ts";
@@ -14,6 +14,8 @@ export const REMEDIES: Record<Remedy, { reason: string; words: string }> = {
   reboot: { reason: "NodeReboot", words: "rebooting it" },
   rejoin: { reason: "NodeRejoin", words: "resetting it, and joining it again" },
 };
+
+export const isRemedy = (operation: string): operation is Remedy => operation in REMEDIES;
 
 /** The next remedy, or else what is wrong, if anything is. */
 export function heal(care: Care, nodes: Nodes): Order | Problem | undefined {
@@ -62,14 +64,15 @@ function isDue({ context, roster }: Care, nodes: Nodes, machine: Machine, ms: nu
   return !Number.isNaN(left) && !machine.remedy ? true : roster.hasWaited([machine], ms);
 }
 
-/** A master is reset only while the others keep etcd's quorum without it. */
-function nextRemedy({ roster }: Care, nodes: Nodes, { remedy, role }: Machine): Remedy | undefined {
+/** A master is reset only while the others keep etcd's quorum without it, and if it has an endpoint to join through. */
+function nextRemedy({ roster, fleet }: Care, nodes: Nodes, { ip, remedy, role }: Machine): Remedy | undefined {
   if (remedy !== "reboot") return remedy === undefined ? "restart" : remedy === "restart" ? "reboot" : undefined;
+  if (ip === endpointOf(fleet.server).host && !fleet.hosted) return undefined;
   const up = roster.masters.filter((master) => nodes.isReady(master));
   return role !== "master" || up.length * 2 > roster.masters.length ? "rejoin" : undefined;
 }
 
 function orderFor(care: Care, machine: Machine, remedy: Remedy): Order {
   const version = remedy === "rejoin" ? joiningVersion(care, machine) : undefined;
-  return { operation: remedy, machines: [machine], version, change: { remedy, since: undefined } };
+  return { operation: remedy, machines: [machine], version };
 }

@@ -27,13 +27,12 @@ const POD = "spec.template.spec";
 
 export async function writeRequest(context: JobContext, id: string, work: Work): Promise<void> {
   const { name, namespace } = context.resource.metadata;
-  const request: JobRequest = { ...work, id, reportTo: { namespace, name: reportSecretOf(name) } };
-  const secrets: Record<string, Record<string, string>> = {
-    [id]: { [REQUEST_KEY]: JSON.stringify(request) },
-    [request.reportTo.name]: { [REPORT_KEY]: "", [LOG_KEY]: "" },
-  };
-  for (const [secret, values] of Object.entries(secrets))
-    await keepSecret(context, secret, values, await readOwnSecret(context, secret));
+  const keep = async (secret: string, values: Record<string, string>): Promise<void> =>
+    keepSecret(context, secret, values, await readOwnSecret(context, secret));
+  await keep(reportSecretOf(name), { [REPORT_KEY]: "", [LOG_KEY]: "" });
+  const uid = (await readOwnSecret(context, reportSecretOf(name)))?.metadata.uid;
+  const request: JobRequest = { ...work, id, reportTo: { namespace, name: reportSecretOf(name), uid } };
+  await keep(id, { [REQUEST_KEY]: JSON.stringify(request) });
 }
 
 /** `report` is absent until that Job's pod has started. */

@@ -1,7 +1,7 @@
 // How a Job gets into the hosts, and knows them for what they are.
 import type { Login } from "../job/contract.ts";
 import { precheckFailed } from "../precheck-failed.ts";
-import { keepSecret, readOwnSecret, readSecret } from "../secrets.ts";
+import { contentHash, keepSecret, readOwnSecret, readSecret } from "../secrets.ts";
 import type { MachineContext } from "./spec.ts";
 
 const KNOWN_HOSTS = "known_hosts";
@@ -10,11 +10,8 @@ export const hostKeysOf = (cluster: string): string => `${cluster}-host-keys`;
 /** For a key that was given inline. With the cluster's label, it is deleted with the cluster. */
 export const sshSecretOf = (cluster: string): string => `${cluster}-ssh`;
 
-/** Changes when the Secret does. */
-export async function loginVersion(context: MachineContext): Promise<string | undefined> {
-  const name = context.spec.ssh?.secretRef.name;
-  return name && (await readSecret(context, name))?.metadata.resourceVersion;
-}
+export const loginVersion = (context: MachineContext): Promise<string | undefined> =>
+  contentHash(context, context.spec.ssh?.secretRef.name);
 
 export async function readLogin(context: MachineContext): Promise<Login> {
   const { ssh } = context.spec;

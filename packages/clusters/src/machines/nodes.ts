@@ -25,13 +25,12 @@ export class Nodes {
     return new Nodes(member, new Map(nodes.map((node) => [node.metadata.name, node])));
   }
 
-  isReady(machine: Machine): boolean {
-    return this.field(machine, "status.conditions[type=Ready].status") === "True";
+  get count(): number {
+    return this.byName.size;
   }
 
-  /** Whether its kubelet has gone silent, or its Node is gone. */
-  isLost(machine: Machine): boolean {
-    return (this.field(machine, "status.conditions[type=Ready].status") ?? "Unknown") === "Unknown";
+  isReady(machine: Machine): boolean {
+    return this.field(machine, "status.conditions[type=Ready].status") === "True";
   }
 
   /** When it last became Ready, or stopped being so. `NaN` if it has never said. */

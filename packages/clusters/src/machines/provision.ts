@@ -17,6 +17,7 @@ import { scale } from "./scale.ts";
 import { blockOf, type MachineContext } from "./spec.ts";
 import { start } from "./start.ts";
 import { isOutdated, upgrade } from "./upgrade.ts";
+import { refusedVersion } from "./versions.ts";
 
 export interface Tended {
   /** Whether the cluster has a control plane. */
@@ -43,19 +44,26 @@ async function advance(care: Care, jobs: Jobs): Promise<string | undefined> {
   if (running) return running;
   if (jobs.problem) throw jobs.problem;
   keepMasters(care);
+  const refusal = refusedVersion(care);
+  if (refusal) care.context.defer(new Problem("VersionRefused", `spec.kubeVersion: ${refusal}`, { stalled: true }));
   await enrol(care);
-  const move = prepare(care) ?? (await lookAfter(care));
+  const move = prepare(care) ?? (await lookAfter(care, jobs));
   if (move && "failed" in move) throw jobs.fail(move.failed.reason, move.failed.message);
   return move && ("waiting" in move ? move.waiting : start(care, jobs, move.order));
 }
 
 /** Admission cannot tell which masters have got as far as running the cluster. */
-function keepMasters({ fleet, roster }: Care): void {
+function keepMasters({ context, fleet, roster }: Care): void {
   const going = roster.masters.filter((master) => !roster.isWanted(master));
   if (going.length > 0 && going.length === roster.masters.length)
     throw precheckFailed([`spec.masterList: ${LAST_MASTER}`]);
   const door = going.find(({ ip }) => ip === endpointOf(fleet.server).host);
   if (door) throw precheckFailed([`spec.masterList: ${door.ip} is the controlPlaneEndpoint, and cannot be removed`]);
+  const hub = roster.all.find((each) => each.ip === context.spec.kubeEdge?.address && !roster.isWanted(each));
+  if (hub && context.spec.edgeList?.length)
+    throw precheckFailed([
+      `spec.kubeEdge.address: edge nodes reach the cluster through ${hub.ip}, so it cannot be removed`,
+    ]);
 }
 
 async function enrol(care: Care): Promise<void> {
@@ -74,23 +82,26 @@ async function enrol(care: Care): Promise<void> {
 /** The moves that need no API server. */
 function prepare(care: Care): Move | undefined {
   const { fleet, roster } = care;
+  // Once the cluster exists nothing is done to a host that is only etcd's, so a dead one holds up nothing.
+  const etcd = roster.all.filter(({ role, stage }) => role === "etcd" && stage !== "Joined");
+  if (hasControlPlane(care)) roster.set(etcd, { stage: "Joined" });
   const fresh = roster.at("New");
   if (fresh.length > 0) return { order: { operation: "precheck", machines: fresh } };
-  const etcd = roster.at("Checked").filter(({ role }) => role === "etcd");
-  if (hasControlPlane(care)) return void roster.set(etcd, { stage: "Joined" });
+  if (hasControlPlane(care)) return undefined;
 
   // A master that failed to make the cluster, and has been replaced.
   const failed = roster.all.filter((machine) => !roster.isWanted(machine));
-  if (failed.length > 0) return { order: { operation: "remove", machines: failed, change: { stage: "Leaving" } } };
+  if (failed.length > 0) return { order: { operation: "remove", machines: failed } };
   const masters = [...roster.at("Joining"), ...roster.at("Checked")].filter(({ role }) => role === "master");
   const machines = masters.slice(0, 1);
-  return { order: { operation: "create", machines, version: fleet.version, change: { stage: "Joining" } } };
+  return { order: { operation: "create", machines, version: fleet.version } };
 }
 
-async function lookAfter(care: Care): Promise<Move | undefined> {
+async function lookAfter(care: Care, jobs: Jobs): Promise<Move | undefined> {
   const { context, roster } = care;
   const healing = blockOf(context.spec, "selfHealing").enabled;
-  if (!healing && !phaseOf(care)) return undefined;
+  // Hosts that a precheck has found in the cluster may have a cordon of chandler's from before.
+  if (!healing && !phaseOf(care) && jobs.latest?.operation !== "precheck") return undefined;
   return visitMember(care, async (member) => {
     const nodes = await Nodes.of(member);
     const planned = (await scale(care, nodes)) ?? (await upgrade(care, nodes));

@@ -10,11 +10,11 @@ import { Roster, isTouched } from "./roster.ts";
 import type { MachineContext } from "./spec.ts";
 import { workFor } from "./work.ts";
 
-/** Throws until every host has been reset. That takes neither the cluster's keys nor its API server. */
+/** Throws until every host has been reset, which takes no keys and no API server. Says whether a Job has done that. */
 export async function releaseMachines(
   context: MachineContext,
   kind: Pick<Fleet, "installer" | "hosted">,
-): Promise<void> {
+): Promise<boolean> {
   const { name } = context.resource.metadata;
   const fleet = { ...kind, version: "", server: "https://unused.invalid", authorities: {}, kubeconfig: "" };
   const care = { context, fleet, roster: new Roster(context) };
@@ -33,6 +33,7 @@ export async function releaseMachines(
   }
   await jobs.removeAll();
   for (const secret of [hostKeysOf(name), sshSecretOf(name)]) await removeBeside(context, "Secret", secret);
+  return jobs.latest?.operation === "delete" && jobs.latest.state === "Succeeded";
 }
 
 async function reset(care: Care, jobs: Jobs): Promise<string | undefined> {

@@ -26,10 +26,17 @@ const machineSchema = {
 export const machineStatus = {
   ...jobStatus,
   clusterID: { type: "string", description: "The mark that the cluster's hosts carry, in /etc/chandler/cluster." },
+  unresetHosts: {
+    type: "array",
+    items: { type: "string" },
+    description: "Hosts that did not answer when they left. One that is listed again is reset first.",
+  },
   machines: { type: "array", maxItems: 2100, items: machineSchema, description: "The hosts, and how far each is." },
 } as const;
 
 export type Machine = Infer<typeof machineSchema>;
+
+const MOST_UNRESET = 1000;
 
 export const LISTS = { master: "masterList", node: "nodeList", edge: "edgeList", etcd: "etcdList" } as const;
 
@@ -53,10 +60,12 @@ export function hostsIn(spec: MachineSpec): Host[] {
 
 export class Roster {
   all: Machine[];
+  unreset: string[];
   private readonly wanted: Map<string, Role>;
 
   constructor(private readonly context: MachineContext) {
     this.all = structuredClone(machinesIn(context.resource));
+    this.unreset = (context.resource.status as { unresetHosts?: string[] } | undefined)?.unresetHosts ?? [];
     this.wanted = new Map(hostsIn(context.spec).map(({ ip, role }) => [ip, role]));
   }
 
@@ -89,6 +98,13 @@ export class Roster {
   set(machines: Machine[], change: Partial<Machine>): void {
     for (const machine of machines) Object.assign(machine, change);
     if (machines.length > 0) this.report();
+  }
+
+  noteLeft(machines: Machine[], unreached: string[]): void {
+    const others = this.unreset.filter((ip) => !machines.some((machine) => machine.ip === ip));
+    this.unreset = [...others, ...unreached].slice(-MOST_UNRESET);
+    this.context.report({ unresetHosts: this.unreset.length > 0 ? this.unreset : undefined });
+    this.set(machines, { stage: "Left" });
   }
 
   remove(machines: Machine[]): void {

@@ -54,6 +54,8 @@ export const machineRules: Rules = [
 
 const HAD = "has(oldSelf.status) && has(oldSelf.status.machines)";
 const MADE = 'm.role == "master" && has(m.version)';
+const hubOf = (root: string): string =>
+  `(has(${root}.spec.kubeEdge) && has(${root}.spec.kubeEdge.address) ? ${root}.spec.kubeEdge.address : ${root}.spec.masterList[0].ip)`;
 
 /** Measured from the status, so that an address which was mistyped can be mended. */
 export const machineTransitions: Transition[] = [
@@ -67,6 +69,13 @@ export const machineTransitions: Transition[] = [
   {
     cel: `!(${HAD}) || has(self.spec.ssh) || !has(oldSelf.spec.ssh)`,
     message: "spec.ssh is needed until the last host has left",
+  },
+  {
+    cel:
+      `!(${HAD}) || !oldSelf.status.machines.exists(m, m.role == "edge" && has(m.version) && m.stage != "Joining") || ` +
+      `!has(self.spec.masterList) || size(self.spec.masterList) == 0 || ${hubOf("self")} == ${hubOf("oldSelf")}`,
+    message:
+      "edge nodes know the cluster by kubeEdge.address, or else by the first master; it stays until they have left",
   },
 ];
 

@@ -36,18 +36,20 @@ function join(care: Care): Move | undefined {
   const [first] = ["master", "node", "edge"].flatMap((role) => waiting.filter((each) => each.role === role));
   if (!first) return undefined;
   const machines = waiting.filter(({ role }) => role === first.role);
-  return { order: { operation: "join", machines, version: joiningVersion(care, first), change: { stage: "Joining" } } };
+  return { order: { operation: "join", machines, version: joiningVersion(care, first) } };
 }
 
 async function leave(care: Care, nodes: Nodes, machines: Machine[]): Promise<Move> {
-  const order = { operation: "remove", machines, change: { stage: "Leaving" } } as const;
-  return (await drain(care, nodes, machines.filter(isMember))) ?? { order };
+  return (await drain(care, nodes, machines.filter(isMember))) ?? { order: { operation: "remove", machines } };
 }
 
 function keepQuorum({ roster }: Care, nodes: Nodes, master: Machine): Move | undefined {
   const staying = roster.masters.filter((each) => each !== master);
   const down = staying.filter((each) => !nodes.isReady(each));
-  if (!isMember(master) || !nodes.isReady(master) || down.length * 2 < staying.length) return undefined;
+  // One that is down or half gone may be all that still serves.
+  const enough =
+    isMember(master) && nodes.isReady(master) ? down.length * 2 < staying.length : down.length < staying.length;
+  if (enough || !master.version) return undefined;
   return {
     waiting: `${describe(master)} stays until most other masters are Ready; ${down.map(describe).join(", ")} is not`,
   };

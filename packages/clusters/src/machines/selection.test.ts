@@ -1,10 +1,11 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { partsOf } from "../versions.ts";
+import { heal } from "./heal.ts";
 import { kubeadm } from "./installers/kubeadm.ts";
 import { Roster } from "./roster.ts";
 import { isOutdated, nextBatch } from "./upgrade.ts";
-import { joiningVersion, targetOf } from "./versions.ts";
+import { joiningVersion, refusedVersion, targetOf } from "./versions.ts";
 
 function careOf(machines, version, maxUnavailable) {
   const context = { resource: { status: { machines } }, spec: { nodeCare: { maxUnavailable } }, report() {} };
@@ -42,8 +43,10 @@ test("however a spec runs ahead, no node skips a minor version or passes a maste
       for (const machine of batch) expect(minorOf({ version }) - minorOf(machine)).toBe(1);
       care.roster.set(batch, { version });
       if (round >= raisedAt) care.fleet.version = "1.34.10";
+      // Also for one whose drain began before the spec was raised.
+      const next = { version: targetOf(care, { role: "node" }) };
       const oldest = Math.min(...care.roster.masters.map(minorOf));
-      const kubelets = [...all.slice(masters), { version: joiningVersion(care, { role: "node" }) }];
+      const kubelets = [...all.slice(masters), next, { version: joiningVersion(care, { role: "node" }) }];
       expect(Math.max(...kubelets.map(minorOf))).toBeLessThanOrEqual(oldest);
     }
     expect(new Set(all.map(({ version }) => version))).toEqual(new Set([care.fleet.version]));
@@ -57,5 +60,18 @@ test.each([
   ["1.31.4", "1.31.5", "would overwrite CoreDNS"],
 ])("a master on %s is not taken to %s", (from, version, message) => {
   const care = careOf([{ ...hosts("master", 1, 1)[0], version: from }], version, 1);
-  expect(() => targetOf(care, care.roster.all[0])).toThrow(message);
+  expect([refusedVersion(care), targetOf(care, care.roster.all[0])]).toEqual([expect.stringContaining(message), from]);
+});
+
+test.each([
+  ["https://api.example.com:6443", { operation: "rejoin" }],
+  ["https://192.0.2.1:6443", { reason: "NodeUnhealthy" }],
+])("behind %s, the last remedy for the first master is %j", (server, outcome) => {
+  const [first, ...others] = hosts("master", 3, 1);
+  const care = careOf([{ ...first, remedy: "reboot", since: "2020-01-01T00:00:00Z" }, ...others], "1.32.9", 1);
+  Object.assign(care.fleet, { server });
+  care.context.resource.metadata = {};
+  expect(
+    heal(care, { isReady: ({ ip }) => ip !== first.ip, isCordoned: () => false, changedAt: () => 0 }),
+  ).toMatchObject(outcome);
 });

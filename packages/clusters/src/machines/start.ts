@@ -1,11 +1,12 @@
 import { parseDuration } from "@chandler/declarative/kit";
 import { fingerprintOf } from "../authorities.ts";
 import type { Care, Order } from "./care.ts";
-import { REMEDIES } from "./heal.ts";
+import { REMEDIES, isRemedy } from "./heal.ts";
 import type { Work } from "./job-objects.ts";
 import type { Jobs } from "./jobs.ts";
 import { readLogin } from "./login.ts";
 import { describe, visitMember } from "./nodes.ts";
+import type { Machine } from "./roster.ts";
 import { blockOf } from "./spec.ts";
 import { grantToken, newToken } from "./token.ts";
 import { installerOf, workFor } from "./work.ts";
@@ -16,17 +17,19 @@ const TOKEN_MARGIN_MS = 600_000;
 /** Starts the order's Job if it can, and says what is under way. */
 export async function start(care: Care, jobs: Jobs, order: Order): Promise<string> {
   const { context, fleet, roster } = care;
-  const { operation, machines, version, change = {} } = order;
+  const { operation, machines, version } = order;
   const [login, clusterID] = [await readLogin(context), fingerprintOf(fleet.authorities)];
   const work = async (): Promise<Work> =>
     workFor(care, order, { clusterID, login, token: await tokenFor(care, order) });
   const before = jobs.latest;
   const message = await jobs.start({ operation, hosts: machines.map(({ ip }) => ip), version }, work, () => {
     context.report({ clusterID });
-    roster.set(machines, change);
+    const isInEtcd = ({ ip }: Machine): boolean => context.spec.etcdList?.some((member) => member.ip === ip) === true;
+    if (operation === "create") roster.set(roster.all.filter(isInEtcd), { stage: "Joining" });
+    if (operation === "create" || operation === "join") roster.set(machines, { stage: "Joining" });
   });
-  if (change.remedy && jobs.latest !== before) {
-    const { reason, words } = REMEDIES[change.remedy];
+  if (isRemedy(operation) && jobs.latest !== before) {
+    const { reason, words } = REMEDIES[operation];
     await context.warn(reason, `${machines.map(describe).join()} is not Ready; ${words}, in Job ${jobs.latest?.name}`);
   }
   return message;

@@ -18,6 +18,7 @@ export async function upgrade(care: Care, nodes: Nodes): Promise<Move | undefine
   // The spec has been set back since their drain began.
   const spared = roster.at("Draining").filter((machine) => !isOutdated(care, machine));
   roster.set(spared, { stage: "Returning", since: undefined });
+  await nodes.uncordon(roster.at("Joined").filter((machine) => nodes.isReady(machine)));
   const returning = await awaitReturn(care, nodes);
   if (returning) return returning;
 

@@ -1,5 +1,4 @@
 // Which version each machine is to run.
-import { InputError } from "@chandler/declarative";
 import { partsOf, refusedMove } from "../versions.ts";
 import type { Care } from "./care.ts";
 import { isMember, type Machine } from "./roster.ts";
@@ -11,22 +10,26 @@ function ascending(machines: Machine[]): string[] {
   return machines.flatMap(({ version }) => version ?? []).sort((a, b) => rank(a) - rank(b));
 }
 
-/** The spec's version, unless some node would skip a minor one: the upgrade that was begun then ends first. */
-export function targetOf({ context, fleet, roster }: Care, { role }: Machine): string {
-  if (role === "edge") return bare(context.spec.kubeEdge?.version ?? "");
+/** Why the masters cannot go to the spec's version, if they cannot. They then stay on the newest that one has. */
+export function refusedVersion({ fleet, roster }: Care): string | undefined {
   const newest = ascending(roster.masters).at(-1);
-  if (!newest) return fleet.version;
-  const refusal =
-    newest === fleet.version
-      ? undefined
-      : (refusedMove(newest, fleet.version) ?? fleet.installer.refusedUpgrade?.(fleet.version));
-  if (refusal) throw new InputError("VersionRefused", `spec.kubeVersion: ${refusal}`);
-  const [oldest = newest] = ascending(roster.all.filter((each) => isMember(each) && each.role !== "edge"));
-  return oldest !== newest && refusedMove(oldest, fleet.version) ? newest : fleet.version;
+  if (!newest || newest === fleet.version) return undefined;
+  const refusal = refusedMove(newest, fleet.version) ?? fleet.installer.refusedUpgrade?.(fleet.version);
+  return refusal && `${refusal}; a master runs ${newest}`;
 }
 
-/** A host joins the cluster as it is now, and is upgraded with it. No kubelet may be ahead of an API server. */
+/** Workers follow the masters. These take the spec's version, once an upgrade that it would skip past has ended. */
+export function targetOf(care: Care, { role }: Machine): string {
+  const { context, fleet, roster } = care;
+  if (role === "edge") return bare(context.spec.kubeEdge?.version ?? "");
+  const masters = ascending(roster.masters);
+  const newest = masters.at(-1);
+  if (!newest || role !== "master") return masters[0] ?? fleet.version;
+  const [oldest = newest] = ascending(roster.all.filter((each) => isMember(each) && each.role !== "edge"));
+  return refusedVersion(care) || refusedMove(oldest, fleet.version) ? newest : fleet.version;
+}
+
+/** A host joins the cluster as it is now, and is upgraded with it. */
 export function joiningVersion(care: Care, machine: Machine): string {
-  const running = machine.role === "edge" ? [] : ascending(care.roster.masters);
-  return running.at(machine.role === "master" ? -1 : 0) ?? targetOf(care, machine);
+  return (machine.role === "master" ? ascending(care.roster.masters).at(-1) : undefined) ?? targetOf(care, machine);
 }

@@ -1,6 +1,6 @@
 // Clusters whose control plane runs on hosts. chandler holds their authorities, and so signs its own way in.
 import { renewCertificate, writeKubeconfig } from "@chandler/declarative/kit";
-import { createAuthorities, faultsOf, type Authorities } from "../authorities.ts";
+import { MADE_FOR, createAuthorities, faultsOf, type Authorities } from "../authorities.ts";
 import { coreAddons, coreAddonsSpec } from "../machines/core-addons.ts";
 import type { Installer } from "../machines/installer.ts";
 import { k3s } from "../machines/installers/k3s.ts";
@@ -42,11 +42,7 @@ function onMachines(name: string, installer: Installer): Provider<MachineSpec> {
     runsJobs: () => true,
     precheck,
     provision: (context) => provision(context, installer),
-    async remove(context) {
-      await releaseMachines(context, { installer });
-      const parts = (await isHostedOnesName(context)) ? [] : ["certificates", "authorities"];
-      for (const part of parts) await removeBeside(context, "Secret", `${context.resource.metadata.name}-${part}`);
-    },
+    remove: (context) => remove(context, installer),
   };
 }
 
@@ -80,6 +76,16 @@ async function provision(context: MachineContext, installer: Installer): Promise
   const fleet = { installer, version: bare(kubeVersion), server, authorities, kubeconfig };
   const { exists, operation } = await tendMachines(context, fleet);
   return exists ? { kubeconfig, operation } : { operation, unmade: true };
+}
+
+/** The authorities stay while hosts may still run on them. */
+async function remove(context: MachineContext, installer: Installer): Promise<void> {
+  const { name, uid } = context.resource.metadata;
+  const wasReset = await releaseMachines(context, { installer });
+  if (await isHostedOnesName(context)) return;
+  await removeBeside(context, "Secret", `${name}-certificates`);
+  const madeFor = (await readSecret(context, `${name}-authorities`))?.metadata.annotations?.[MADE_FOR];
+  if (wasReset || madeFor === uid) await removeBeside(context, "Secret", `${name}-authorities`);
 }
 
 async function adminKubeconfig(context: MachineContext, server: string, authorities: Authorities): Promise<string> {

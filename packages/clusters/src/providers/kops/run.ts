@@ -3,7 +3,7 @@ import { hashOf } from "@chandler/declarative/kit";
 import { KUBECONFIG_KEY, kubeconfigSecretOf, publishKubeconfig } from "../../kubeconfig.ts";
 import { Jobs, type Ending } from "../../machines/jobs.ts";
 import { bare } from "../../machines/versions.ts";
-import { readBeside, readOwnSecret } from "../../secrets.ts";
+import { contentHash, readOwnSecret } from "../../secrets.ts";
 import { clusterOf, groupsOf } from "./manifests.ts";
 import { expiryOf, isRenewalDue } from "./renewal.ts";
 import type { KopsContext, Progress } from "./spec.ts";
@@ -16,8 +16,7 @@ export class Run {
 
   /** New credentials end a failure. */
   static async of(context: KopsContext): Promise<Run> {
-    const credentials = await readBeside(context, "v1", "Secret", context.spec.credentialsSecret.name);
-    return new Run(context, new Jobs(context, credentials?.metadata.resourceVersion));
+    return new Run(context, new Jobs(context, await contentHash(context, context.spec.credentialsSecret.name)));
   }
 
   private constructor(
