@@ -96,7 +96,7 @@ const samples = [
 const LACKING = {
   MetricsServer: ["Progressing"],
   Submariner: ["Healthy", "BrokerInfoMissing", "NoGateway", "UnknownCIDR"],
-  KubernetesCluster: ["Creating", "Progressing", "PrecheckFailed", "Prechecking"],
+  KubernetesCluster: ["Creating", "Progressing", "PrecheckFailed", "Prechecking", "InvalidCredentials"],
 };
 
 test.each(samples)("the sample in %s renders, and a cluster takes it", async (_, input) => {
