@@ -119,6 +119,15 @@ if (LONG && canMakeHosts())
       first.remove("/var/lib/rancher");
     });
 
+    test("a first master that failed to make the cluster can leave, with no other to ask", async () => {
+      first.write("/run/failing", "start k3s\n");
+      expect((await run("create", [[first, "master"]])).failures).toMatchObject([{ task: "Start k3s" }]);
+      first.remove("/run/failing");
+      expect((await run("remove", [[first, "master"]])).failures).toEqual([]);
+      expect([first.has("/etc/chandler"), first.has(CONFIG)]).toEqual([false, false]);
+      first.calls();
+    });
+
     test("create starts a server whose authority has the token's hash, once", async () => {
       const { failures, log } = await run("create", [[first, "master"]]);
       expect([failures, callsOf(first)]).toEqual([[], ["systemctl enable k3s", "systemctl start k3s", READY]]);

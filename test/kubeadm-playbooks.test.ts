@@ -3,8 +3,8 @@ import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { LONG } from "./support/cli.ts";
 import { canMakeHosts, startNetwork } from "./support/hosts.ts";
 import { CLUSTER_ID, as, requestFor, runRequest } from "./support/jobs.ts";
-import { ARCH, archiveOf, sha256 } from "./support/mirror.ts";
-import { actions, standIn } from "./support/stand-ins.ts";
+import { programAt, publishKubeadm } from "./support/kubeadm-stand-in.ts";
+import { actions } from "./support/stand-ins.ts";
 
 const CONFIG = "--config=/etc/chandler/kubeadm.yaml";
 const ADDONS = "addon/coredns,addon/kube-proxy";
@@ -14,33 +14,11 @@ const RESET =
 const files = [{ path: "/etc/chandler/kubeadm.yaml", content: "kind: Some\n" }];
 const masterFiles = [...files, { path: "/etc/kubernetes/pki/ca.key", content: "key\n" }];
 
-/** It leaves what the real one would, and like it refuses to join twice. */
-const kubeadm = `
-case $1 in init | join) ;; *) exit 0 ;; esac
-[ -e /etc/chandler/kubeadm.yaml ] && command -v kubelet || exit 1
-[ $1 = join -a -e /etc/kubernetes/kubelet.conf ] && exit 1
-mkdir -p /etc/kubernetes/manifests
-touch /etc/kubernetes/kubelet.conf /etc/kubernetes/manifests/kube-apiserver.yaml /run/units/kubelet.active
-date +%s%N >/run/began; sleep 0.3; date +%s%N >/run/ended
-[ ! -e /run/half-way ] || { rm /run/half-way; echo "error execution phase wait" >&2; exit 1; }`;
-const kubectl = 'case "$*" in *"member list") cat /run/members; esac';
-
 (canMakeHosts() ? describe : describe.skip)("the playbooks of kubeadm and etcd", () => {
   let network;
-  const programAt = (version, name) => `dl.k8s.io/release/v${version}/bin/linux/${ARCH}/${name}`;
   beforeAll(async () => {
     network = await startNetwork();
-    const served = network.mirror.files;
-    for (const version of ["1.33.4", "1.34.3"]) {
-      for (const [name, script] of Object.entries({ kubeadm, kubectl, kubelet: "" })) {
-        const program = standIn(`# ${version}\n${script}`);
-        served.set(programAt(version, name), program).set(`${programAt(version, name)}.sha256`, sha256(program));
-      }
-    }
-    const [release, build] = ["github.com/etcd-io/etcd/releases/download/v3.5.25", `etcd-v3.5.25-linux-${ARCH}`];
-    const archive = archiveOf({ [`${build}/etcd`]: standIn(), [`${build}/etcdctl`]: standIn() });
-    served.set(`${release}/${build}.tar.gz`, archive);
-    served.set(`${release}/SHA256SUMS`, `${sha256("")}  etcd-other.zip\n${sha256(archive)}  ${build}.tar.gz\n`);
+    publishKubeadm(network.mirror);
   });
   afterAll(() => network?.stop());
 

@@ -4,11 +4,14 @@ import { KubeClient, connectInline, refOf } from "@chandler/kube";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { LONG, chandler } from "./support/cli.ts";
 import { VERSION, factsOf, listOf, nameOf, retry, useFleets } from "./support/fleet.ts";
+import { Gateway } from "./support/gateway.ts";
 import { canMakeHosts, startNetwork } from "./support/hosts.ts";
 import { textsOf } from "./support/job-desk.ts";
 import { runPod } from "./support/job-pod.ts";
-import { configIn } from "./support/kubeadm.ts";
+import { configIn, validated } from "./support/kubeadm.ts";
+import { publishKubeadm } from "./support/kubeadm-stand-in.ts";
 import { configMap, inNamespace, namespace, object, secret } from "./support/objects.ts";
+import { certify } from "./support/web.ts";
 import { until, useWorld } from "./support/world.ts";
 
 // Admission is CEL, whose library and costs differ between versions.
@@ -515,13 +518,66 @@ describe("node care", () => {
       expect.stringMatching(`host ${used.ip}: task "Check that the host has no other installation".*kubelet.conf`),
       expect.stringContaining("addons.x-k8s.io/retry"),
     ]);
-    expect(textsOf(await cluster.object(secret("main-report"))).log.trim()).toBe(printed.trim());
+    const gateway = await Gateway.start(world.plane.kubeconfig, certify(world.plane.folder, "gateway"));
+    const logs = `GET /api/v1/region/${cluster.namespace}/cluster/main/logs`;
+    const { body } = await gateway.ask(world.plane.token, logs).finally(() => gateway.stop("SIGKILL"));
+    expect([printed, body.message.trim()]).toEqual([expect.stringContaining("PLAY RECAP"), printed.trim()]);
 
     await cluster.update({ nodeList: [] });
     await run(cluster, "precheck", [master.ip]);
     const { request } = await cluster.jobs.next("create", [master.ip]);
     expect([request.hostVars[master.ip].node_name, request.login.knownHosts]).toEqual(["first", master.knownHosts]);
   });
+
+  if (!LONG) return;
+
+  test("with a stand-in for kubeadm, a cluster goes through its whole life", async () => {
+    publishKubeadm(network.mirror);
+    const hosts = [await network.addHost(), await network.addHost()];
+    const [master, node] = hosts;
+    const cluster = await create({
+      masterList: listOf([master.ip]),
+      nodeList: listOf([node.ip]),
+      etcdList: listOf([master.ip]),
+    });
+    const step = async (operation, targets, ...commands) => {
+      const printed = await run(
+        cluster,
+        operation,
+        targets.map(({ ip }) => ip),
+      );
+      expect(printed).not.toMatch(/failed=[1-9]|PRIVATE KEY/);
+      const calls = hosts.flatMap((host) => host.calls()).filter((call) => call.startsWith("kubeadm"));
+      expect(calls).toEqual(commands.map((command) => expect.stringContaining(`kubeadm ${command}`)));
+    };
+    await step("precheck", hosts);
+    await step("create", [master], "init");
+    await step("join", [node], "join");
+    await running(cluster);
+    for (const host of hosts) {
+      await validated(host.read("/etc/chandler/kubeadm.yaml"), VERSION);
+      await fleets.report(host.ip, { name: host.name });
+    }
+    expect(master.read("/etc/kubernetes/pki/ca.key")).toBe(fleets.authorities["ca.key"]);
+    expect(JSON.parse(master.read("/etc/chandler/etcd/config.yaml")).name).toBe(master.ip);
+
+    await cluster.update({ kubeVersion: NEXT });
+    for (const [host, command] of [
+      [master, `upgrade apply v${NEXT}`],
+      [node, "upgrade node"],
+    ]) {
+      await step("upgrade", [host], command);
+      await fleets.report(host.ip, { name: host.name, version: NEXT });
+    }
+    await running(cluster);
+    await cluster.update({ nodeList: [] });
+    await step("remove", [node], "reset");
+    await running(cluster);
+    await cluster.delete();
+    await step("delete", [master], "reset");
+    await cluster.gone();
+    expect(hosts.filter((host) => host.has("/etc/chandler") || host.has("/etc/kubernetes"))).toEqual([]);
+  }, 400_000);
 });
 
 test("a restart neither repeats nor loses an operation", async () => {

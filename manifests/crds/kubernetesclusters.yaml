@@ -428,9 +428,9 @@ spec:
                   properties:
                     version:
                       type: string
-                      pattern: ^v?1\.[0-9]+\.[0-9]+$
+                      pattern: ^v?1\.(2[1-9]|[3-9][0-9])\.[0-9]+$
                       maxLength: 12
-                      description: KubeEdge's.
+                      description: KubeEdge's, from 1.21.0.
                     address:
                       type: string
                       pattern: ^((25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])\.){3}(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])$

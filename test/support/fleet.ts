@@ -86,9 +86,9 @@ class Fleets {
   }
 
   /** Writes what the host's kubelet would. */
-  async report(ip, { ready = "True", version = VERSION, agoMs = 0 } = {}) {
-    const node = object("v1", "Node", nameOf(ip));
-    if (!(await this.node(ip))) await this.member.create(node);
+  async report(ip, { ready = "True", version = VERSION, agoMs = 0, name = nameOf(ip) } = {}) {
+    const node = object("v1", "Node", name);
+    if (!(await this.member.get(refOf(node)))) await this.member.create(node);
     const lastTransitionTime = new Date(Date.now() - agoMs).toISOString().replace(/\.\d+/, "");
     const conditions = [{ type: "Ready", status: ready, lastTransitionTime }];
     const status = { conditions, nodeInfo: { kubeletVersion: `v${version}` } };

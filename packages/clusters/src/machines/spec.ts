@@ -104,7 +104,12 @@ export const machineSpec = {
     required: ["version"],
     description: "For edgeList.",
     properties: {
-      version: { type: "string", pattern: "^v?1\\.[0-9]+\\.[0-9]+$", maxLength: 12, description: "KubeEdge's." },
+      version: {
+        type: "string",
+        pattern: "^v?1\\.(2[1-9]|[3-9][0-9])\\.[0-9]+$",
+        maxLength: 12,
+        description: "KubeEdge's, from 1.21.0.",
+      },
       address: { ...ip, description: "Where edge nodes reach cloudcore; by default, the first master's address." },
     },
   },

@@ -2,14 +2,14 @@
   hosts: k3s
   vars_files: [vars.yml, k3s-vars.yml]
   tasks:
+    - name: Go on only with this cluster's hosts
+      ansible.builtin.import_tasks: tasks-ours.yml
+
     - name: Check that another server stays
       ansible.builtin.fail:
         msg: No other master is up, and this one may hold the only copy of the cluster's data.
       any_errors_fatal: true
-      when: role == 'master' and operation != 'delete' and not separate_etcd and not groups.control
-
-    - name: Go on only with this cluster's hosts
-      ansible.builtin.import_tasks: tasks-ours.yml
+      when: role == 'master' and operation != 'delete' and is_installed and not separate_etcd and not groups.control
 
     # It has to run while its member is removed, for the quorum. It then exits, and a restart would join etcd again.
     - name: Keep a server from restarting
@@ -31,7 +31,7 @@
   tasks:
     - name: Remove the server's member
       ansible.builtin.import_tasks: k3s-tasks-member.yml
-      when: role == 'master' and operation != 'delete' and not separate_etcd
+      when: role == 'master' and operation != 'delete' and not separate_etcd and groups.control | length > 0
 
 - name: Remove k3s
   hosts: k3s
