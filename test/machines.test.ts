@@ -181,7 +181,7 @@ describe("hosts", () => {
     });
 
     // A mended Secret is a retry too.
-    await world.apply(inNamespace(secret("login", { password: "new\n" }), cluster.namespace));
+    await world.apply(inNamespace(secret("login", { password: "new" }), cluster.namespace));
     lookNow();
     const again = await pass(cluster, "precheck", [master, etcd], {
       ...factsOf([master, etcd]),

@@ -155,7 +155,8 @@ export class Jobs {
       lines.push(`Job ${job.name}: ${failures.length - lines.length} more are in its log`);
     if (lines.length > 0 && report?.outcome) return lines.join("\n");
     const causes = live ? [healthOf(live).message, await podTrouble(this.context, job.name)] : ["it was deleted"];
-    return [...lines, `Job ${job.name} has ended without a result: ${causes.filter(Boolean).join("; ")}`].join("\n");
+    const cause = causes.filter(Boolean).join("; ") || "no pod of it has reported";
+    return [...lines, `Job ${job.name} has ended without a result: ${cause}`].join("\n");
   }
 
   private progress({ name, operation, hosts = [] }: JobRecord, trouble?: string): string {

@@ -20,9 +20,7 @@ export async function readLogin(context: MachineContext): Promise<Login> {
   const values = (await readSecret(context, name))?.values;
   const refuse = (fault: string): Error => precheckFailed([`spec.ssh.secretRef: Secret ${name} ${fault}`]);
   if (!values) throw refuse("does not exist");
-  const { "ssh-privatekey": privateKey, [KNOWN_HOSTS]: pins } = values;
-  // A password that came from a file ends as that file's line did.
-  const password = values.password?.replace(/\r?\n$/, "");
+  const { "ssh-privatekey": privateKey, password, [KNOWN_HOSTS]: pins } = values;
   if (!privateKey && !password)
     throw refuse(`has neither ssh-privatekey nor password; it has: ${Object.keys(values).join(", ") || "nothing"}`);
   const knownHosts =
