@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { Daemon } from "@chandler/testkit";
 import { execa } from "execa";
-import { HOST_ADDRESS, NODE_ADDRESS } from "./addresses.ts";
+import { HOST_ADDRESS, NODE_ADDRESS, POD_RANGE } from "./addresses.ts";
 import { stopping } from "./run.ts";
 
 const TAP = "tap0";
@@ -10,7 +10,6 @@ const TAP = "tap0";
 export interface MachineOptions {
   /** As `ensureGuest` returns it. */
   guest: string;
-  cpus: number;
 }
 
 export async function makeNetwork(): Promise<void> {
@@ -21,6 +20,8 @@ export async function makeNetwork(): Promise<void> {
     `tuntap add ${TAP} mode tap`,
     `address add ${HOST_ADDRESS}/24 dev ${TAP}`,
     `link set ${TAP} up`,
+    // For the API server's answers to pods.
+    `route add ${POD_RANGE} via ${NODE_ADDRESS}`,
   ];
   await execa("ip", ["-batch", "-"], { input: commands.join("\n") });
 }
@@ -29,11 +30,12 @@ export class Machine {
   private readonly qemu: Daemon;
   private readonly sshFlags: string[];
 
-  constructor({ guest, cpus }: MachineOptions, folder: string) {
+  constructor({ guest }: MachineOptions, folder: string) {
     const flags = {
       accel: "tcg",
       cpu: "Westmere",
-      smp: cpus,
+      // With two, qemu 7.2 has left the guest spinning as the first pod started.
+      smp: 1,
       m: "3G",
       display: "none",
       serial: "stdio",

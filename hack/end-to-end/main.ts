@@ -9,13 +9,12 @@ import { Kubectl } from "./kubectl.ts";
 import { progress, run, stopping } from "./run.ts";
 import { testCluster } from "./scenario.ts";
 
-const USAGE = `Usage: hack/e2e [--cpus N] [--keep]
+const USAGE = `Usage: hack/e2e [--keep]
        hack/e2e --context NAME [--image NAME]
 
 Runs the operator and its addons as real pods; see docs/e2e.md.
 
-The first form needs root, and makes a cluster whose node is a virtual machine with N processors, by default 2.
---keep leaves it up until Ctrl-C.
+The first form needs root, and makes a cluster whose node is a virtual machine. --keep leaves it up until Ctrl-C.
 
 The second uses that context of your kubeconfig, and never the current one by itself. Its nodes must be able to get
 the operator's image: by default, the one that kustomization.yaml names.`;
@@ -33,29 +32,28 @@ const NEEDED = {
 
 await run(async (folder) => {
   const [text, flag] = [{ type: "string" }, { type: "boolean" }] as const;
-  const options = { context: text, image: text, cpus: text, keep: flag, help: flag };
-  const { context, image, cpus, keep, help } = parseArgs({ options }).values;
+  const options = { context: text, image: text, keep: flag, help: flag };
+  const { context, image, keep, help } = parseArgs({ options }).values;
   if (help) return console.log(USAGE);
   if (context === undefined) {
     if (image !== undefined) throw new Error("--image needs --context");
-    if (!/^[1-9]\d?$/.test(cpus ?? "2")) throw new Error(`--cpus: ${cpus} is not a number from 1 to 99`);
-    return onVirtualMachine(folder, Number(cpus ?? 2), keep ?? false);
+    return onVirtualMachine(folder, keep ?? false);
   }
   // kubectl reads an empty name as the current context.
   if (context === "") throw new Error("--context needs a name");
-  if (cpus !== undefined || keep) throw new Error("--cpus and --keep are for the virtual machine, not for --context");
+  if (keep) throw new Error("--keep is for the virtual machine, not for --context");
   if (image !== undefined && !/^\w[\w./:@-]*$/.test(image))
     throw new Error(`--image: "${image}" is not an image's name`);
   const kubectl = new Kubectl(await ensureProgram("kubectl", { progress }), [`--context=${context}`], folder);
   await testCluster(kubectl, folder, { image });
 });
 
-async function onVirtualMachine(folder: string, cpus: number, keep: boolean): Promise<void> {
+async function onVirtualMachine(folder: string, keep: boolean): Promise<void> {
   await checkHost();
   // The network namespace has no way out, so all is fetched first.
   for (const name of ["etcd", "kubectl", "kube-apiserver", "kube-controller-manager", "kube-scheduler"] as const)
     await ensureProgram(name, { kubeVersion: KUBE_VERSION, progress });
-  const options: ClusterOptions = { guest: await ensureGuest(), image: join(folder, "chandler.tar"), cpus, keep };
+  const options: ClusterOptions = { guest: await ensureGuest(), image: join(folder, "chandler.tar"), keep };
   const node = [process.execPath, "--import", "tsx"];
   const waiting = { cancelSignal: stopping, forceKillAfterDelay: false } as const;
   progress("assembling the operator's image");

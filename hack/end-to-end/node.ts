@@ -34,8 +34,8 @@ export async function startControlPlane(authority: KeyPair, folder: string): Pro
     "kubelet-client-key": file("api-server.key", client.key),
     "kubelet-preferred-address-types": "InternalIP",
   };
-  const forNodes = { address: HOST_ADDRESS, apiServerFlags };
-  return ControlPlane.start({ name: CONTEXT, kubeVersion: KUBE_VERSION, forNodes, signal: stopping, progress });
+  const forNodes = { nodesReachAt: HOST_ADDRESS, apiServerFlags };
+  return ControlPlane.start({ name: CONTEXT, kubeVersion: KUBE_VERSION, ...forNodes, signal: stopping, progress });
 }
 
 export async function importImages(machine: Machine, operatorImage: string): Promise<void> {

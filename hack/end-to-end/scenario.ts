@@ -98,9 +98,9 @@ async function untilReady(kubectl: Kubectl, place: string, addon: string): Promi
   await kubectl.until(`-n ${place} get ${addon} -o jsonpath={${READY}['status','message']}`, /^True/);
 }
 
-/** Changes if one of them is replaced, or its spec is written. */
+/** Changes if one of them is replaced, or its spec is changed. */
 function networkWorkloads(kubectl: Kubectl): Promise<string[]> {
-  const columns = "NAME:.metadata.name,UID:.metadata.uid,GENERATION:.metadata.generation";
+  const columns = "NAME:.metadata.name,UID:.metadata.uid,SPEC:.spec";
   const objects = "daemonset/kube-proxy deployment/coredns service/kube-dns";
   return kubectl.lines(`-n kube-system get ${objects} --ignore-not-found --no-headers -o custom-columns=${columns}`);
 }

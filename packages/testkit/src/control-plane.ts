@@ -21,7 +21,7 @@ export interface ControlPlaneOptions extends InstallOptions {
   /** In addition to the usual ones, or in their place. */
   apiServerFlags?: Record<string, string>;
   /** For a kubelet that the caller brings: serves on this address, and adds the scheduler and all controllers. */
-  forNodes?: { address: string; apiServerFlags: Record<string, string> };
+  nodesReachAt?: string;
   signal?: AbortSignal;
 }
 
@@ -67,7 +67,7 @@ export class ControlPlane {
         options.signal?.throwIfAborted();
         await plane[step](options);
       }
-      if (options.forNodes) await plane.startScheduler(options);
+      if (options.nodesReachAt) await plane.startScheduler(options);
       return plane;
     } catch (error) {
       await plane.stop();
@@ -133,8 +133,7 @@ export class ControlPlane {
     const program = await ensureProgram("kube-apiserver", options);
     this.kubectlPath = await ensureProgram("kubectl", options);
     const port = await freePort();
-    const { forNodes } = options;
-    const address = forNodes?.address ?? "127.0.0.1";
+    const address = options.nodesReachAt ?? "127.0.0.1";
     this.server = `https://${address}:${port}`;
     const keys = generateKeyPairSync("ec", { namedCurve: "P-256" });
     const key = this.write("accounts.key", keys.privateKey.export({ type: "sec1", format: "pem" }));
@@ -167,11 +166,7 @@ export class ControlPlane {
         }),
         "audit-log-path": join(this.folder, "audit.log"),
       }),
-      ...(forNodes && {
-        "advertise-address": address,
-        "endpoint-reconciler-type": "lease",
-        ...forNodes.apiServerFlags,
-      }),
+      ...(options.nodesReachAt && { "advertise-address": address, "endpoint-reconciler-type": "lease" }),
       ...options.apiServerFlags,
     };
     this.apiServer = this.daemon(program, flags, () => this.isApiReady());
@@ -219,7 +214,7 @@ export class ControlPlane {
       "service-account-private-key-file": join(this.folder, "accounts.key"),
       "kube-api-qps": 200,
       "kube-api-burst": 400,
-      ...(options.forNodes && { controllers: "*", "root-ca-file": this.certificateFile }),
+      ...(options.nodesReachAt && { controllers: "*", "root-ca-file": this.certificateFile }),
     };
     const firstAccount = { apiVersion: "v1", kind: "ServiceAccount", namespace: "default", name: "default" };
     this.controllerManager = this.daemon(program, flags, () => this.client.get(firstAccount));
