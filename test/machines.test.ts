@@ -217,7 +217,17 @@ describe("hosts", () => {
       await world.apply(inNamespace(secret("login", { password: "p" }), cluster.namespace));
       lookNow();
       const stale = await cluster.jobs.next("precheck");
-      // Its pod never starts, as with an image that cannot be pulled.
+      const metadata = { namespace: cluster.namespace, labels: { "batch.kubernetes.io/job-name": stale.name } };
+      const pod = await world.client.create(
+        object("v1", "Pod", "stale", { metadata, spec: stale.object.spec.template.spec }),
+      );
+      const state = { waiting: { reason: "ImagePullBackOff", message: "no such image" } };
+      await world.client.patch(
+        refOf(pod),
+        { status: { containerStatuses: [{ name: "ansible", state }] } },
+        { subresource: "status" },
+      );
+      await says(cluster, "ImagePullBackOff: no such image", { phase: "Prechecking" });
       await cluster.update({ job: { image: "example.com/mended:1" } });
       await pass(cluster, "precheck", undefined, {
         results: { [master]: { node: "debian" }, [node]: { node: "debian" } },
