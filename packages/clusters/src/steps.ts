@@ -50,7 +50,7 @@ async function provision(provider: Provider, context: ProviderContext): Promise<
   if (kubeconfig) await publishKubeconfig(context, kubeconfig);
   context.report({ operation: found.operation?.phase });
   // Leaving out the addons of a cluster that has ever answered would uninstall them.
-  return { ...found, unmade: found.unmade && !(context.resource.status as ClusterStatus | undefined)?.kubeVersion };
+  return { ...found, unmade: found.unmade && !getField(context.resource, "status.kubeVersion") };
 }
 
 async function look(provider: Provider, context: ProviderContext, { operation, values }: Found): Promise<void> {

@@ -16,7 +16,7 @@ export async function takenAmong(
   const claimed = new Set(machinesIn(resource).map(({ ip }) => ip));
   const taken = new Map<Machine, string>();
   for (const other of clusters.filter(({ metadata }) => metadata.uid !== resource.metadata.uid)) {
-    const theirs = new Map(machinesIn(other as { status?: unknown }).map((machine) => [machine.ip, machine]));
+    const theirs = new Map(machinesIn(other).map((machine) => [machine.ip, machine]));
     for (const machine of machines) {
       const rival = theirs.get(machine.ip);
       // Two may have claimed it at one moment.
