@@ -13,7 +13,7 @@ const all = readdirSync(PACKAGES).flatMap((name) =>
 );
 const NEED_THE_HOST = ["kubeproxy", "fluent-bit", "flannel"];
 const IDLE_OR_USERS = ["sidecar", "app"];
-const isWorkload = ({ kind }) => kind === "Deployment" || kind === "DaemonSet";
+const isWorkload = ({ kind }) => ["Deployment", "DaemonSet", "CronJob"].includes(kind);
 
 test("beta lists every package, and stable only what beta lists", () => {
   const listed = (channel) => readDocument(readFileSync(`${ROOT}channels/${channel}`), channel).value.manifests;
@@ -39,11 +39,12 @@ describe.each(LONG ? ["the newest", "1.31.4"] : ["the newest"])("on %s Kubernete
     const workloads = (await addon.status()).inventory.filter(isWorkload);
     expect(workloads).not.toEqual([]);
     for (const ref of workloads) {
-      const { spec } = (await world.client.get(ref)).spec.template;
+      const { template, jobTemplate } = (await world.client.get(ref)).spec;
+      const { spec } = template ?? jobTemplate.spec.template;
       for (const container of spec.containers.filter(({ name }) => !IDLE_OR_USERS.includes(name))) {
         expect(container).toMatchObject({
           image: expect.stringMatching(/:v?\d/),
-          readinessProbe: {},
+          ...(!jobTemplate && { readinessProbe: {} }),
           resources: { requests: { memory: expect.anything() } },
         });
       }
