@@ -8,8 +8,8 @@ const common = {
 
 export default {
   testTimeout: 180_000,
-  // Each integration file runs a control plane of about 500 MB.
-  maxWorkers: Math.min(4, availableParallelism()),
+  // Each integration file runs a control plane of about 1 GB, and spends some of its time waiting.
+  maxWorkers: Math.min(4, availableParallelism() + 1),
   reporters: ["default", "<rootDir>/test/support/tally.js"],
   projects: [
     { ...common, displayName: "unit", roots: ["<rootDir>/packages"] },
