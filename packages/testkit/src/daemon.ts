@@ -5,6 +5,10 @@ import { eventually } from "./wait.ts";
 
 const START_TIMEOUT_MS = 120_000;
 
+/** One listener ends them all: with one each, Node warns of a leak from the eleventh on. */
+const children = new Set<ChildProcess>();
+const killAll = (): void => children.forEach((child) => child.kill("SIGKILL"));
+
 /** A server process that logs to a file, can be stopped and started again, and ends with this process. */
 export class Daemon {
   private child: ChildProcess | undefined;
@@ -21,12 +25,11 @@ export class Daemon {
     const log = openSync(this.logFile, "a");
     const child = (this.child = spawn(this.program, this.args, { stdio: ["ignore", log, log] }));
     closeSync(log);
-    const kill = (): void => void child.kill("SIGKILL");
-    process.on("exit", kill);
+    if (children.add(child).size === 1) process.on("exit", killAll);
     let running = true;
     this.ended = new Promise((resolve) => child.once("exit", resolve).once("error", resolve)).then(() => {
       running = false;
-      process.off("exit", kill);
+      if (children.delete(child) && children.size === 0) process.off("exit", killAll);
     });
     await eventually(() => !running || this.isReady(), START_TIMEOUT_MS).catch(() => this.stop());
     if (running) return;
