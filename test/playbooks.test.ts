@@ -1,4 +1,6 @@
-import { readFileSync, readdirSync } from "node:fs";
+import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { execa } from "execa";
 import fc from "fast-check";
@@ -88,6 +90,20 @@ testWithAnsible("any text reaches a play on localhost as that text, and results 
     expect(pinned).toMatchObject({ failures: refusal(two, "host key is known"), knownHosts: one.knownHosts });
   });
 
+  test("a failed login names its cause, even if ssh is slow to end", async () => {
+    const [folder, { PATH }] = [mkdtempSync(join(tmpdir(), "chandler-ssh-")), process.env];
+    // As on a busy node, where its input closes well before it is seen to have ended.
+    const slow = '#!/bin/sh\nexec </dev/null\n/usr/bin/ssh "$@"\nstatus=$?\nsleep 0.2\nexit $status\n';
+    writeFileSync(join(folder, "ssh"), slow, { mode: 0o755 });
+    const silent = { ip: await network.addAddress() };
+    process.env.PATH = `${folder}:${PATH}`;
+    const { failures } = await runRequest(withLogin({}, silent), ping).finally(() => {
+      process.env.PATH = PATH;
+      rmSync(folder, { recursive: true });
+    });
+    expect(failures).toEqual([{ host: silent.ip, task: "Answer", message: expect.stringContaining("refused") }]);
+  });
+
   test("Jinja, JSON and shell in files stay text, and a failure holds the end of stderr but no secret", async () => {
     const files = ["{{ 6 * 7 }} $(touch /tmp/ran) $HOME\n", '{"a": [1]}\n'].map((content, index) => ({
       path: `/tmp/files/${index}`,
@@ -153,8 +169,11 @@ testWithAnsible("any text reaches a play on localhost as that text, and results 
     );
     const logIn = (password) => runRequest(withLogin({ user: "deploy", privateKey: undefined, password }, host), play);
 
-    const refused = [{ host: host.ip, task: "Write", message: expect.stringMatching(/incorrect|denied/) }];
+    const refused = [{ host: host.ip, task: "Write", message: expect.stringContaining("Permission denied") }];
     expect((await logIn("another-password")).failures).toEqual(refused);
+    host.write("/home/deploy/.ssh/authorized_keys", host.read("/root/.ssh/authorized_keys"));
+    const withKey = await runRequest(withLogin({ user: "deploy", password: "another-password" }, host), play);
+    expect(withKey.failures).toEqual([{ ...refused[0], message: expect.stringContaining("Incorrect sudo password") }]);
     const report = await logIn(`${password}\n`);
     expect([report.failures, host.read("/root/x")]).toEqual([[], "x"]);
     expect(report.log).not.toContain("it's");

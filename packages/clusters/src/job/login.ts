@@ -5,6 +5,17 @@ import { promisify } from "node:util";
 import { decodeText } from "@chandler/declarative/kit";
 import type { Login, Vars } from "./contract.ts";
 
+/**
+ * Ansible says only "Broken pipe" if it cannot write to an ssh that is ending, and drops the cause. So the input of one
+ * that has failed is read to its end, or for a second if Ansible is waiting for sudo's prompt and writes none.
+ */
+const PATIENT_SSH = `#!/bin/sh
+ssh "$@"
+status=$?
+[ $status != 255 ] || timeout 1 cat >/dev/null
+exit $status
+`;
+
 export const knownHostsIn = (folder: string): string => join(folder, "known_hosts");
 
 /** A file from an editor or from `echo` adds to a password what nobody could type. */
@@ -24,6 +35,8 @@ export async function prepareLogin(login: Login, folder: string): Promise<Vars> 
     IdentityAgent: "none",
     IdentitiesOnly: "yes",
     IdentityFile: login.privateKey ? await writeKey(login.privateKey, folder) : "none",
+    // At a second prompt sshpass would hang up, and so end PATIENT_SSH early.
+    NumberOfPasswordPrompts: "1",
     ControlMaster: "auto",
     ControlPersist: "60s",
     ServerAliveInterval: "15",
@@ -31,7 +44,9 @@ export async function prepareLogin(login: Login, folder: string): Promise<Vars> 
     LogLevel: "ERROR",
   };
   const args = Object.entries(options).map(([name, value]) => `-o '${name}="${value}"'`);
+  await writeFile(join(folder, "ssh"), PATIENT_SSH, { mode: 0o700 });
   return {
+    ansible_ssh_executable: join(folder, "ssh"),
     ansible_user: login.user,
     ansible_port: login.port,
     ansible_password: password,
