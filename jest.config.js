@@ -8,8 +8,9 @@ const common = {
 
 export default {
   testTimeout: 180_000,
-  // Each integration file runs a control plane of about 1 GB, and spends some of its time waiting.
-  maxWorkers: Math.min(4, availableParallelism() + 1),
+  // Each integration file runs a control plane of up to 1 GB. With more workers than cores, each test takes half as long
+  // again and the whole hardly less.
+  maxWorkers: Math.min(4, availableParallelism()),
   reporters: ["default", "<rootDir>/test/support/tally.js"],
   projects: [
     { ...common, displayName: "unit", roots: ["<rootDir>/packages"] },
