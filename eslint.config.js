@@ -59,5 +59,13 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
+  // tsc does not read tests, and CI does not run the long ones.
+  {
+    files: ["test/**/*.ts", "**/*.test.ts"],
+    languageOptions: {
+      globals: Object.fromEntries(Object.getOwnPropertyNames(globalThis).map((name) => [name, false])),
+    },
+    rules: { "no-undef": "error" },
+  },
   importDirections,
 );

@@ -4,6 +4,7 @@ import { LONG } from "./support/cli.ts";
 import { canMakeHosts, startNetwork } from "./support/hosts.ts";
 import { CLUSTER_ID, as, requestFor, runRequest } from "./support/jobs.ts";
 import { programAt, publishKubeadm } from "./support/kubeadm-stand-in.ts";
+import { sha256 } from "./support/mirror.ts";
 import { actions } from "./support/stand-ins.ts";
 
 const CONFIG = "--config=/etc/chandler/kubeadm.yaml";
