@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { runJob } from "../../packages/job-runner/src/run.ts";
 import { ROOT } from "./cli.ts";
 
-export const PLAYBOOKS = `${ROOT}channels/packages/machines/1.0.0/playbooks`;
+export const PLAYBOOKS = `${ROOT}channels/packages/machines/1.1.0/playbooks`;
 export const CLUSTER_ID = "default/demo";
 
 /** A copy of the package's playbooks, with these files too. Remove it after use. */
