@@ -41,11 +41,11 @@ export const clusterSpec = {
 export const clusterStatus = {
   phase: {
     type: "string",
-    description: "Prechecking, Creating, Running, Scaling, Upgrading, Restoring, Terminating or Failed.",
+    description: "Prechecking, Creating, Running, Scaling, Upgrading, Updating, Restoring, Terminating or Failed.",
   },
   operation: {
     type: "string",
-    enum: ["Prechecking", "Creating", "Scaling", "Upgrading", "Restoring"],
+    enum: ["Prechecking", "Creating", "Scaling", "Upgrading", "Updating", "Restoring"],
     description: "What is under way.",
   },
   kubeVersion: { type: "string", maxLength: 20, description: "The version that the cluster's API server last gave." },

@@ -17,6 +17,11 @@ const machineSchema = {
     version: { type: "string", maxLength: 20, description: "What it runs: Kubernetes', or on the edge KubeEdge's." },
     since: { type: "string", description: "When the wait began that a timeout limits." },
     remedy: { type: "string", enum: ["restart", "reboot", "rejoin"], description: "What self-healing last tried." },
+    rolling: {
+      type: "string",
+      enum: ["configure"],
+      description: "The change that it is taking. No other host begins until this one is healthy.",
+    },
   },
 } as const;
 

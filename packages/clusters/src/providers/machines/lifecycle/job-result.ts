@@ -7,12 +7,14 @@ import type { MachineContext } from "../state/context.ts";
 import type { MachineStates } from "../state/states.ts";
 import type { Machine } from "../status.ts";
 import { isRemedy } from "./heal.ts";
+import { rolloutOf } from "./rollouts.ts";
 
 export async function applyJobResult(
-  { step, states }: MachineContext,
+  context: MachineContext,
   jobs: Jobs,
   { job, report, failure }: JobResult,
 ): Promise<void> {
+  const { step, states } = context;
   await keepHostKeys(step, states.all, report?.knownHosts);
   const { operation, hosts = [], version } = job;
   const machines = states.all.filter(({ ip }) => hosts.includes(ip));
@@ -36,7 +38,11 @@ export async function applyJobResult(
   if (operation === "remove") states.set(machines, { stage: "Leaving" });
   if (failure) return void jobs.fail("JobFailed", failure);
 
-  if (operation === "create" || operation === "join")
+  const rollout = rolloutOf(operation);
+  if (rollout)
+    for (const machine of machines)
+      states.set([machine], rollout.done(context, machine, report?.results[machine.ip] ?? {}));
+  else if (operation === "create" || operation === "join")
     for (const machine of machines) states.set([machine], { stage: "Joined", version: machine.version ?? version });
   else if (operation === "upgrade") states.set(machines, { stage: "Returning", version, since: undefined });
   else if (operation === "delete") states.remove(states.all);

@@ -13,6 +13,7 @@ import { keepHostKeys, loginVersion } from "../jobs/login.ts";
 import { Nodes, visitMember } from "../state/nodes.ts";
 import { MachineStates, isTouched } from "../state/states.ts";
 import { LAST_MASTER } from "../rules.ts";
+import { heldUp, isRolling, resume, roll } from "./roll.ts";
 import { scale } from "./scale.ts";
 import { blockOf, type MachineStepContext } from "../spec.ts";
 import { start } from "./start.ts";
@@ -50,7 +51,7 @@ async function advance(context: MachineContext, jobs: Jobs): Promise<string | un
   const error = versionError(context);
   if (error) context.step.defer(new Problem("VersionRefused", `spec.kubeVersion: ${error}`, { stalled: true }));
   await enrol(context);
-  const move = prepare(context) ?? (await maintainNodes(context, jobs));
+  const move = prepare(context) ?? (await resume(context)) ?? (await maintainNodes(context, jobs));
   if (move && "failed" in move) throw jobs.fail(move.failed.reason, move.failed.message);
   return move && ("waiting" in move ? move.waiting : start(context, jobs, move.order));
 }
@@ -108,7 +109,7 @@ async function maintainNodes(context: MachineContext, jobs: Jobs): Promise<Move 
   if (!healing && !phaseOf(context) && jobs.latest?.operation !== "precheck") return undefined;
   return visitMember(context, async (member) => {
     const nodes = await Nodes.of(member);
-    const planned = (await scale(context, nodes)) ?? (await upgrade(context, nodes));
+    const planned = await plan(context, nodes);
     // Healing also runs while other work waits, since it may be waiting for the unhealthy node.
     const remedy = healing && (!planned || "waiting" in planned) ? heal(context, nodes) : undefined;
     if (remedy instanceof Problem && (!planned || remedy.options.stalled)) step.defer(remedy);
@@ -117,6 +118,16 @@ async function maintainNodes(context: MachineContext, jobs: Jobs): Promise<Move 
     const others = states.masters.filter((master) => !move.order.machines.includes(master));
     return { order: { ...move.order, control: others.find((master) => nodes.isReady(master)) ?? others[0] } };
   });
+}
+
+/**
+ * Hosts leave before a rollout, which a dead one would hold up. They join after it, and so find the cluster as the spec
+ * has it. An upgrade comes last, since it may need a setting changed.
+ */
+async function plan(context: MachineContext, nodes: Nodes): Promise<Move | undefined> {
+  const scaling = await scale(context, nodes);
+  if (scaling && !("order" in scaling && scaling.order.operation === "join")) return scaling;
+  return (await roll(context, nodes)) ?? scaling ?? (await upgrade(context, nodes)) ?? heldUp(context, nodes);
 }
 
 function hasControlPlane({ controlPlane, states }: MachineContext): boolean {
@@ -129,5 +140,6 @@ function phaseOf(context: MachineContext): ClusterStatus["operation"] {
   if (!hasControlPlane(context)) return "Creating";
   if (states.at("Checked", "Joining").length > 0 || states.all.some((machine) => !states.isWanted(machine)))
     return step.resource.status?.operation === "Creating" ? "Creating" : "Scaling";
-  return states.all.some((each) => each.stage !== "Joined" || isOutdated(context, each)) ? "Upgrading" : undefined;
+  if (states.all.some((each) => each.stage !== "Joined" || isOutdated(context, each))) return "Upgrading";
+  return isRolling(context) ? "Updating" : undefined;
 }

@@ -9,6 +9,7 @@ import type { MachineContext, Order } from "../state/context.ts";
 import { describe, visitMember } from "../state/nodes.ts";
 import type { Machine } from "../status.ts";
 import { REMEDIES, isRemedy } from "./heal.ts";
+import { rolloutOf } from "./rollouts.ts";
 import { installerOf, workFor } from "./work.ts";
 
 /** Added to the token's life, for the time that a Job's pod takes to start. */
@@ -27,6 +28,10 @@ export async function start(context: MachineContext, jobs: Jobs, order: Order): 
     const isInEtcd = ({ ip }: Machine): boolean => step.spec.etcdList?.some((member) => member.ip === ip) === true;
     if (operation === "create") states.set(states.all.filter(isInEtcd), { stage: "Joining" });
     if (operation === "create" || operation === "join") states.set(machines, { stage: "Joining" });
+    const rollout = rolloutOf(operation);
+    if (rollout)
+      for (const machine of machines)
+        states.set([machine], { rolling: rollout.operation, since: undefined, ...rollout.begun?.(context, machine) });
   });
   if (isRemedy(operation) && jobs.latest !== before) {
     const { reason, words } = REMEDIES[operation];

@@ -8,6 +8,7 @@ import { kubeedge } from "../installers/kubeedge.ts";
 import type { Work } from "../jobs/objects.ts";
 import type { HostOperation, MachineContext, Order } from "../state/context.ts";
 import type { Machine } from "../status.ts";
+import { rolloutOf } from "./rollouts.ts";
 
 /** The playbooks that each installer runs for an operation. */
 const STAGES: Partial<Record<HostOperation, string[]>> = {
@@ -62,6 +63,9 @@ export async function workFor(
       etcd_files: operation === "create" && etcd.includes(ip) ? await etcdMemberFiles(target, ip) : [],
     };
   }
+  const [first] = machines;
+  const rolled = first && rolloutOf(operation)?.work?.(context, first, target);
+  if (first && rolled?.files) hostVars[first.ip] = { ...hostVars[first.ip], files: rolled.files };
   const under = (name: string): string[] =>
     machines.filter((machine) => installerOf(context, machine)?.name === name).map(({ ip }) => ip);
   const { host, port } = endpointOf(controlPlane.server);
@@ -79,15 +83,17 @@ export async function workFor(
       mirror: step.spec.job?.mirror?.replace(/\/$/, "") ?? "",
       upgrade_leader: machines[0]?.role === "master" && !states.masters.some((each) => each.version === version),
       ...(Object.assign({}, ...installers.map((installer) => installer.vars?.(target))) as Vars),
+      ...rolled?.vars,
     },
     hostVars,
     login,
-    secrets: stage ? secretsOf(target, installers) : [],
+    secrets: stage || rolled ? [...secretsOf(target, installers), ...(rolled?.secrets ?? [])] : [],
   };
 }
 
 function playbooksFor(operation: HostOperation, installers: Installer[], withEtcd: boolean): string[] {
-  const own = STAGES[operation]?.flatMap((stage) => installers.map(({ name }) => `${name}-${stage}.yml`));
+  const stages = rolloutOf(operation) ? [operation] : STAGES[operation];
+  const own = stages?.flatMap((stage) => installers.map(({ name }) => `${name}-${stage}.yml`));
   if (!own) return [`${operation}.yml`];
   if (!withEtcd) return own;
   return operation === "create" ? ["etcd-create.yml", ...own] : [...own, "etcd-remove.yml"];

@@ -25,7 +25,7 @@ export interface MachineContext {
 }
 
 export type HostOperation =
-  "precheck" | "create" | "join" | "upgrade" | "remove" | "delete" | NonNullable<Machine["remedy"]>;
+  "precheck" | "create" | "join" | "upgrade" | "remove" | "delete" | NonNullable<Machine["remedy" | "rolling"]>;
 
 /** A Job that is to run. */
 export interface Order {

@@ -1,0 +1,77 @@
+// Takes a rollout through the hosts. A host is `rolling` from its Job's start until its Node is Ready afterwards, and
+// no other begins meanwhile. Pods keep running, so nothing is drained.
+import { parseDuration } from "@chandler/declarative/kit";
+import { packageTooOld } from "../jobs/package-version.ts";
+import { blockOf } from "../spec.ts";
+import type { MachineContext, Move } from "../state/context.ts";
+import { describe, type Nodes } from "../state/nodes.ts";
+import type { Rollout } from "../state/rollout.ts";
+import { isMember } from "../state/states.ts";
+import type { Machine } from "../status.ts";
+import { ROLLOUTS, rolloutOf } from "./rollouts.ts";
+
+const AGAIN_MS = 2_000;
+
+const staying = ({ states }: MachineContext): Machine[] =>
+  states.all.filter((machine) => isMember(machine) && states.isWanted(machine));
+
+export function isRolling(context: MachineContext): boolean {
+  return staying(context).some((each) => each.rolling ?? ROLLOUTS.some((rollout) => rollout.isDue(context, each)));
+}
+
+/** Repeats the Job of a host that was left halfway. It needs no API server, since that may be what is broken. */
+export async function resume(context: MachineContext): Promise<Move | undefined> {
+  const machine = staying(context).find(({ rolling }) => rolling);
+  const rollout = rolloutOf(machine?.rolling);
+  return machine && rollout?.isDue(context, machine) ? orderFor(context, rollout, machine) : undefined;
+}
+
+export async function roll(context: MachineContext, nodes: Nodes): Promise<Move | undefined> {
+  const returning = awaitHealth(context, nodes);
+  if (returning) return returning;
+  for (const rollout of ROLLOUTS) {
+    const next = nextHost(context, nodes, rollout);
+    const move = typeof next === "object" ? await orderFor(context, rollout, next) : undefined;
+    if (move) return move;
+  }
+  return undefined;
+}
+
+/** Says which hosts hold a rollout up. Other work goes on meanwhile, since it may replace them. */
+export function heldUp(context: MachineContext, nodes: Nodes): Move | undefined {
+  const waiting = ROLLOUTS.map((rollout) => nextHost(context, nodes, rollout)).find((next) => typeof next === "string");
+  return waiting ? { waiting } : undefined;
+}
+
+/** The next host, or a message that says why none can begin. */
+export function nextHost(context: MachineContext, nodes: Nodes, rollout: Rollout): Machine | string | undefined {
+  const due = staying(context).filter((machine) => rollout.isDue(context, machine));
+  if (due.length === 0) return undefined;
+  const master = due.find(({ role }) => role === "master");
+  // With one master down, restarting another could cost etcd its quorum.
+  const down = (master ? context.states.masters : due).filter((machine) => !nodes.isReady(machine));
+  const next = master ? (down.length === 0 ? master : undefined) : due.find((machine) => !down.includes(machine));
+  return next ?? `${rollout.title} waits until these are Ready: ${down.map(describe).join(", ")}`;
+}
+
+function awaitHealth(context: MachineContext, nodes: Nodes): Move | undefined {
+  const { step, states } = context;
+  const machine = staying(context).find(({ rolling }) => rolling);
+  if (!machine) return undefined;
+  if (nodes.isReady(machine)) return void states.set([machine], { rolling: undefined, since: undefined });
+  const { readyTimeout } = blockOf(step.spec, "nodeCare");
+  const title = rolloutOf(machine.rolling)?.title;
+  if (!states.hasWaited([machine], parseDuration(readyTimeout))) {
+    step.wakeIn(AGAIN_MS);
+    return { waiting: `waiting until ${describe(machine)} is Ready after ${title}` };
+  }
+  states.set([machine], { since: undefined });
+  const message = `${describe(machine)} is not Ready ${readyTimeout} after ${title}`;
+  return { failed: { reason: "NodeNotReady", message } };
+}
+
+async function orderFor({ step }: MachineContext, rollout: Rollout, machine: Machine): Promise<Move | undefined> {
+  const tooOld = await packageTooOld(step, rollout.since, rollout.title);
+  if (tooOld) return void step.defer(tooOld);
+  return { order: { operation: rollout.operation, machines: [machine], version: machine.version } };
+}
