@@ -20,6 +20,7 @@ export { ObjectProblem, type Refuser } from "./errors/object-problem.ts";
 export { Problem, type ProblemOptions } from "./errors/problem.ts";
 export { wasScaledByProgram } from "./fields/autoscaling.ts";
 export { isCompletedByOthers } from "./fields/takeover.ts";
+export { amountOf } from "./health/causes/fit.ts";
 export { validateHealthChecks, type HealthCheck } from "./health/checks.ts";
 export { healthOf, type Health } from "./health/health.ts";
 export { healthByChecks } from "./health/judge.ts";

@@ -4,7 +4,7 @@ export { describeRef, errorAt, hashOf, isRecord, listAt, messageOf, refOf, textA
 export { fieldError, formatPath, quotePath } from "@chandler/object";
 export { ApiError, hasCode, ignoring, within } from "@chandler/kube";
 export type { KeyPair, Subject } from "@chandler/kube/certificates";
-export { formatImage, parseImage, podTemplateOf, type Image, type PodTemplate } from "@chandler/render";
+export { addCopy, formatImage, parseImage, podTemplateOf, type Image, type PodTemplate } from "@chandler/render";
 export { renewCertificate, type CertificateRequest } from "./steps/certificates.ts";
 export { DURATION_PATTERN, parseDuration } from "./kind/duration.ts";
 export { addonResource } from "./resource/read.ts";
@@ -12,7 +12,7 @@ export { RETRY_ANNOTATION } from "./resource/request.ts";
 export { keyOf } from "./resource/resource.ts";
 export { DNS_LABEL_PATTERN, DNS_NAME_PATTERN } from "./kind/patterns.ts";
 export { writeKubeconfig, type KubeconfigUser } from "./targets/kubeconfig.ts";
-export { about, healthOf, lastOwnerOf, ownerOf, wasScaledByProgram, type Health } from "@chandler/apply";
+export { about, amountOf, healthOf, lastOwnerOf, ownerOf, wasScaledByProgram, type Health } from "@chandler/apply";
 export { endpointOf, urlOf } from "./targets/cluster-facts.ts";
 export { asProblem } from "./status/as-problem.ts";
 

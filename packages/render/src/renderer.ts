@@ -69,7 +69,10 @@ export class Renderer {
       qualifiedNames(namespace),
       repeatedVariables(userPatches),
     ];
-    for (const patch of derived) patch(drafts.filter((draft) => !draft.omitted));
+    for (const patch of derived) {
+      patch(drafts.filter((draft) => !draft.omitted));
+      drafts.push(...drafts.flatMap(({ copies }) => copies?.splice(0) ?? []));
+    }
     checkGrowth(
       drafts.filter((draft) => !draft.omitted),
       userPatches,

@@ -1,5 +1,5 @@
 import { suggest } from "@chandler/input";
-import { InputError, objectError, type Manifest } from "@chandler/object";
+import { InputError, copy, objectError, type Manifest } from "@chandler/object";
 import { setField } from "./set-field.ts";
 
 /** One object of a package, while patches are derived for it. */
@@ -9,6 +9,8 @@ export interface Draft {
   /** A copy to edit. How it differs from `origin` is the JSON patch that kustomize applies. */
   readonly object: Manifest;
   omitted?: boolean;
+  /** @internal New objects, which the renderer takes from here after each patch. */
+  copies?: Draft[];
 }
 
 /** A patch derived from the resource. It sees the objects, so it can add to the lists that are there. */
@@ -72,6 +74,23 @@ export function set(target: Target, fields: Record<string, unknown>): Patch {
   return edit(target, (object) => {
     for (const [path, value] of given) setField(object, path, value);
   });
+}
+
+/** Adds a copy of an object, as patched so far. Later patches, the user's too, take it for the package's `name`. */
+export function addCopy(target: Required<Target>, name: string, change: (object: Manifest) => void): Patch {
+  return (drafts) => {
+    const source = drafts.find(({ origin }) => isTarget(target, origin));
+    if (!source)
+      throw matchesNothing(
+        "cannot copy",
+        target,
+        drafts.map(({ origin }) => origin),
+      );
+    const [origin, object] = [copy(source.origin), copy(source.object)];
+    origin.metadata.name = object.metadata.name = name;
+    change(object);
+    (source.copies ??= []).push({ origin, object });
+  };
 }
 
 /** Leaves objects out, which prunes them if they were applied before. */

@@ -67,7 +67,7 @@ export function fits({ labels, terms, tolerations, requests }: Needs, node: Offe
 }
 
 /** A quantity, such as `500m` or `2Gi`. */
-function amountOf(quantity = "0"): number {
+export function amountOf(quantity = "0"): number {
   const [, prefix = " ", binary] = /([numkKMGTPE])(i)?$/.exec(quantity) ?? [];
   const power = "num kMGTPE".indexOf(prefix === "K" ? "k" : prefix) - 3;
   return parseFloat(quantity) * (binary ? 1024 : 1000) ** power;
