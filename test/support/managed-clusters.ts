@@ -104,7 +104,7 @@ export class Eks extends ManagedCluster {
   }
 
   /** Signature Version 4, checked as STS would, and with no help from the SDK. */
-  admits(token) {
+  admits(token, cluster = "prod") {
     if (!token.startsWith("k8s-aws-v1.")) return false;
     const url = new URL(Buffer.from(token.slice(11), "base64url").toString());
     const { "X-Amz-Signature": signature, ...query } = Object.fromEntries(url.searchParams);
@@ -112,7 +112,7 @@ export class Eks extends ManagedCluster {
       .sort()
       .map((key) => `${key}=${encodeURIComponent(query[key])}`);
     const sha = (content) => createHash("sha256").update(content).digest("hex");
-    const headers = "host:sts.eu-west-1.amazonaws.com\nx-k8s-aws-id:prod\n";
+    const headers = `host:sts.eu-west-1.amazonaws.com\nx-k8s-aws-id:${cluster}\n`;
     const request = ["GET", "/", sorted.join("&"), headers, "host;x-k8s-aws-id", sha("")].join("\n");
     const scope = [query["X-Amz-Date"].slice(0, 8), "eu-west-1", "sts", "aws4_request"];
     const signed = ["AWS4-HMAC-SHA256", query["X-Amz-Date"], scope.join("/"), sha(request)].join("\n");
@@ -142,6 +142,7 @@ export class Eks extends ManagedCluster {
           status: status(this.plane),
           endpoint: this.front.url,
           certificateAuthority: { data: base64(this.front.ca) },
+          ...this.plane.fields,
         },
       }),
       [`GET ${groups}`]: ({ url }) => {
@@ -151,7 +152,8 @@ export class Eks extends ManagedCluster {
       [`GET ${groups}/(\\w+)`]: ({ name }) => {
         const pool = this.pool(name);
         const scalingConfig = { minSize: 1, maxSize: Math.max(3, pool.size), desiredSize: pool.size };
-        return { nodegroup: { nodegroupName: name, version: pool.version, status: status(pool), scalingConfig } };
+        const { version, fields } = pool;
+        return { nodegroup: { nodegroupName: name, version, status: status(pool), scalingConfig, ...fields } };
       },
       "POST /clusters/prod/updates": ({ body }) => update(this.begin(this.plane, body)),
       [`POST ${groups}/(\\w+)/update-version`]: ({ name, body }) => update(this.begin(this.pool(name), body)),
@@ -206,6 +208,13 @@ export class Gke extends ManagedCluster {
     return this.issue(JSON.parse(Buffer.from(claims, "base64url")).scope);
   }
 
+  /** A pool may show what was asked for, although not all its nodes have it. */
+  finish(error) {
+    super.finish(error);
+    const { part, fields } = this.operations.at(-1);
+    if (part !== this.plane) Object.assign(part, fields);
+  }
+
   checkCaller({ headers }) {
     if (!this.admits(headers.authorization.slice(7))) throw refusal(401, "UNAUTHENTICATED");
   }
@@ -224,6 +233,7 @@ export class Gke extends ManagedCluster {
         (zone) =>
           `https://www.googleapis.com/compute/v1/projects/shop/zones/europe-west1-${zone}/instanceGroupManagers/${pool.name}`,
       ),
+      ...pool.fields,
     });
     const operation = ({ id, done, error }) => ({
       name: id,
@@ -236,6 +246,7 @@ export class Gke extends ManagedCluster {
       [`GET ${cluster}`]: () => ({
         ...{ currentMasterVersion: this.plane.version, status: status(this.plane), nodePools: this.pools.map(shown) },
         ...{ endpoint: new URL(this.front.url).host, masterAuth: { clusterCaCertificate: base64(this.front.ca) } },
+        ...this.plane.fields,
       }),
       [`GET ${cluster}/nodePools/(\\w+)`]: ({ name }) => shown(this.pool(name)),
       "GET /compute/v1/projects/shop/zones/[\\w-]+/instanceGroupManagers/(\\w+)": ({ name }) => ({

@@ -79,7 +79,7 @@ export class Aks implements Cloud {
   async follow(_id: string, pool?: string): ReturnType<Cloud["follow"]> {
     const live = await this.call<{ properties: State }>({ url: this.urlOf(pool) }).catch(unlessMissing);
     if (!live) return "done";
-    const { busy, failed } = stateOf(live.properties);
+    const { busy, mayBeUnfinished: failed } = stateOf(live.properties);
     if (!failed) return busy ? "running" : "done";
     const { code, message } = live.properties.status?.provisioningError ?? {};
     return { error: message ? `${code}: ${message}` : `its state is ${live.properties.provisioningState}` };
@@ -121,5 +121,5 @@ export class Aks implements Cloud {
 
 function stateOf({ provisioningState: state }: State): Omit<Part, "version"> {
   const failed = state === "Failed" || state === "Canceled";
-  return { failed, busy: failed || state === "Succeeded" ? undefined : state };
+  return { mayBeUnfinished: failed, busy: failed || state === "Succeeded" ? undefined : state };
 }

@@ -76,6 +76,6 @@ export async function attach(
     });
   const { apiAccess } = session;
   if (!apiAccess) return { operation };
-  const user = apiAccess.user ?? { token: await cloud.token() };
+  const user = apiAccess.user ?? { token: await cloud.token(apiAccess) };
   return { operation, kubeconfig: writeKubeconfig(resource.metadata.name, apiAccess, user) };
 }

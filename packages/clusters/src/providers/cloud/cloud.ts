@@ -17,6 +17,8 @@ export interface ApiAccess {
   server: string;
   ca?: string;
   user?: KubeconfigUser;
+  /** What a token must name, where that is not the cluster's name. */
+  audience?: string;
 }
 
 /** A control plane or a node pool. */
@@ -24,8 +26,8 @@ export interface Part {
   version: string;
   /** The cloud's name for the operation in progress on it, if any. */
   busy?: string;
-  /** Its last change ended badly, so its version and size may not be what they seem. */
-  failed?: boolean;
+  /** If its last change failed, its version and size may be those that were asked for, and not those reached. */
+  mayBeUnfinished?: boolean;
 }
 
 export interface Pool extends Part {
@@ -33,6 +35,8 @@ export interface Pool extends Part {
   /** Absent if it was not asked for, or if its zones differ. */
   size?: number;
   autoscaled?: boolean;
+  /** Why the cloud cannot upgrade it to this version, if it cannot. */
+  upgradeError?(version: string): string | undefined;
 }
 
 export interface CloudCluster extends Part {
@@ -48,7 +52,7 @@ export type Change = { pool?: string; version: string } | { pool: string; size: 
 export interface Cloud {
   describe(): Promise<CloudCluster>;
   /** For the cluster's API server. */
-  token(): Promise<string>;
+  token(apiAccess: ApiAccess): Promise<string>;
   /** Returns the cloud's name for the operation. */
   start(change: Change): Promise<string>;
   /** An operation that the cloud no longer knows counts as done. */

@@ -48,3 +48,13 @@ test("an upgrade ends, takes nothing down or past the spec, and puts no pool ahe
   });
   fc.assert(property, { seed: 9, numRuns: 200 });
 });
+
+test.each([
+  ["follow the control plane", "1.33"],
+  ["catch up before it", "1.34"],
+])("of the pools that %s, one that the cloud cannot upgrade comes last, and says why", (_, kubeVersion) => {
+  const next = (...pools) => nextChange({ kubeVersion }, { version: "1.33" }, pools);
+  const stuck = pool("1.32", { upgradeError: () => "it is custom" });
+  expect(next(stuck, pool("1.32", { name: "b" }))).toEqual({ pool: "b", version: "1.33" });
+  expect(() => next(stuck)).toThrow("spec.kubeVersion: the pool a cannot go to 1.33: it is custom");
+});

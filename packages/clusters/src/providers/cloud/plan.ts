@@ -20,12 +20,21 @@ export function nextChange(wanted: Wanted, plane: Part, pools: Pool[]): Change |
   // A cloud may upgrade by itself, so a version that is newer than the spec's is left alone.
   if (isBehind(plane.version, version)) {
     // The control plane must not leave a pool two minor versions behind.
-    const lagging = asked > running && pools.find((pool) => partsOf(pool.version).minor < running);
-    return lagging ? { pool: lagging.name, version: plane.version } : { version };
+    const lagging = pools.filter((pool) => asked > running && partsOf(pool.version).minor < running);
+    return upgradeOneOf(lagging, plane.version) ?? { version };
   }
-  const behind = pools.find((pool) => isBehind(pool.version, version));
+  const behind = pools.filter((pool) => isBehind(pool.version, version));
   // A bare minor version means its newest patch, which may be newer than the control plane.
-  return behind && { pool: behind.name, version: asked === running ? plane.version : version };
+  return upgradeOneOf(behind, asked === running ? plane.version : version);
+}
+
+/** A pool that the cloud cannot upgrade holds up no other pool. */
+function upgradeOneOf(pools: Pool[], version: string): Change | undefined {
+  const able = pools.find((pool) => !pool.upgradeError?.(version));
+  if (able || pools.length === 0) return able && { pool: able.name, version };
+  const fault = (pool: Pool): string =>
+    `spec.kubeVersion: the pool ${pool.name} cannot go to ${version}: ${pool.upgradeError?.(version)}`;
+  throw precheckFailed(pools.map(fault), 60_000);
 }
 
 export function describeChange(change: Change): string {

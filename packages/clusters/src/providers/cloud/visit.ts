@@ -64,7 +64,8 @@ export async function visit(
     pool ? pools.find(({ name }) => name === pool) : cluster;
   const wanted = hashOf([spec.kubeVersion, spec.nodePools]);
   const attempt = `${wanted}/${hashOf([requestOf(context.resource).retry])}`;
-  const unfinished = started?.attempt.startsWith(`${wanted}/`) && partOf(started)?.failed ? started : undefined;
+  const unfinished =
+    started?.attempt.startsWith(`${wanted}/`) && partOf(started)?.mayBeUnfinished ? started : undefined;
   const change = unfinished ?? nextChange(spec, cluster, pools);
   if (change && started?.attempt === attempt) throw failure(started);
   if (!change) return void report({ cloudChange: undefined });

@@ -12,7 +12,9 @@ const TOKEN_MS = 15 * 60_000;
  * An EKS token is a presigned STS GetCallerIdentity request, which the cluster forwards. Signing it needs no network.
  */
 export async function signToken({ config }: EKSClient, region: string, cluster: string): Promise<Token> {
-  const hostname = `sts.${region}.amazonaws.com${region.startsWith("cn-") ? ".cn" : ""}`;
+  // Each partition, such as China's or the European Sovereign Cloud, has a domain of its own.
+  const { url: eks } = config.endpointProvider({ Region: region, UseFIPS: false, UseDualStack: false });
+  const hostname = eks.hostname.replace(/^eks\./, "sts.");
   const signer = new SignatureV4({ credentials: config.credentials, sha256: config.sha256, region, service: "sts" });
   const { query } = await signer.presign(
     {

@@ -9,9 +9,9 @@ import {
   UpdateNodegroupVersionCommand,
 } from "@aws-sdk/client-eks";
 import type { Nodegroup, Update } from "@aws-sdk/client-eks";
-import { CloudError, awsSettings } from "@chandler/clouds";
+import { CloudError, awsSettings, cloudRefused } from "@chandler/clouds";
 import { pemIn, unlessMissing } from "../cloud/cloud.ts";
-import type { Access, Change, Cloud, CloudCluster, Pool } from "../cloud/cloud.ts";
+import type { Access, ApiAccess, Change, Cloud, CloudCluster, Pool } from "../cloud/cloud.ts";
 import { explain, signToken } from "./client.ts";
 
 export class Eks implements Cloud {
@@ -24,18 +24,22 @@ export class Eks implements Cloud {
     this.client = new EKSClient(awsSettings(access, place.region));
   }
 
-  token(): Promise<string> {
-    return this.access.token("cluster", () => signToken(this.client, this.place.region, this.place.name));
+  token({ audience = this.place.name }: ApiAccess): Promise<string> {
+    return this.access.token(audience, () => signToken(this.client, this.place.region, audience));
   }
 
   async describe(): Promise<CloudCluster> {
     const { cluster = {} } = await this.send(new DescribeClusterCommand({ name: this.place.name }));
     const { status, version = "", endpoint: server } = cluster;
     if (status === "FAILED" || status === "DELETING") throw new CloudError(410, `EKS: the cluster is ${status}`);
+    if (cluster.connectorConfig)
+      throw cloudRefused("EKS: the cluster is only registered there; use the provider Imported");
+    // A local cluster on an Outpost knows itself by its ID.
+    const audience = cluster.outpostConfig && cluster.id;
     const made = server && status !== "CREATING";
     return {
-      ...{ version, busy: status === "ACTIVE" ? undefined : status, pools: () => this.pools() },
-      apiAccess: made ? { server, ca: pemIn(cluster.certificateAuthority?.data) } : undefined,
+      ...{ version, busy: status === "ACTIVE" ? undefined : status, pools: () => this.pools(version) },
+      apiAccess: made ? { server, ca: pemIn(cluster.certificateAuthority?.data), audience } : undefined,
     };
   }
 
@@ -65,16 +69,17 @@ export class Eks implements Cloud {
     return this.send(new UpdateNodegroupConfigCommand({ ...group, scalingConfig }));
   }
 
-  private async pools(): Promise<Pool[]> {
+  private async pools(planeVersion: string): Promise<Pool[]> {
     const pools: Pool[] = [];
     let nextToken: string | undefined;
     do {
       const page = await this.send(new ListNodegroupsCommand({ clusterName: this.place.name, nextToken }));
       for (const name of page.nodegroups ?? []) {
-        const { status, version = "", scalingConfig } = (await this.group(name).catch(unlessMissing)) ?? {};
+        const { status, version = "", scalingConfig, amiType } = (await this.group(name).catch(unlessMissing)) ?? {};
         if (!status || status === "DELETING" || status.endsWith("_FAILED")) continue;
         const busy = status === "CREATING" || status === "UPDATING" ? status : undefined;
-        pools.push({ name, version, busy, size: scalingConfig?.desiredSize });
+        const upgradeError = (to: string): string | undefined => groupUpgradeError(amiType, planeVersion, to);
+        pools.push({ name, version, busy, size: scalingConfig?.desiredSize, upgradeError });
       }
       nextToken = page.nextToken;
     } while (nextToken);
@@ -91,4 +96,10 @@ export class Eks implements Cloud {
       // A bundler may have put a mark before the class's name, or a number after it.
       throw explain(command.constructor.name.replace(/^_|Command\d*$/g, ""), error);
     })) as EKSClient["send"];
+}
+
+function groupUpgradeError(amiType: string | undefined, planeVersion: string, to: string): string | undefined {
+  if (amiType === "CUSTOM") return `it has a custom AMI; put one for ${to} into its launch template, and update it`;
+  if (to === planeVersion) return undefined;
+  return `EKS upgrades a node group only to the control plane's version; set kubeVersion to ${planeVersion}`;
 }

@@ -22,7 +22,9 @@ interface NodePool {
   version: string;
   config?: { imageType?: string };
   autoscaling?: { enabled?: boolean };
+  autopilotConfig?: { enabled?: boolean };
   instanceGroupUrls?: string[];
+  updateInfo?: { blueGreenInfo?: { greenInstanceGroupUrls?: string[] } };
 }
 
 interface Operation {
@@ -54,8 +56,11 @@ export class Gke implements Cloud {
     const cluster = await this.call<Cluster>({ url: this.url });
     const { status, autopilot, nodePools = [] } = cluster;
     if (status === "STOPPING") throw new CloudError(410, "GKE: the cluster is being deleted");
-    // Only Google may change an Autopilot cluster's pools.
-    const own = autopilot?.enabled ? [] : nodePools.filter((pool) => pool.status !== "STOPPING");
+    if (status === "ERROR") throw new CloudError(410, "GKE: the cluster is unusable, and Google will delete it");
+    // Only Google may change Autopilot's pools, which a Standard cluster can have too.
+    const own = nodePools.filter(
+      (pool) => !autopilot?.enabled && !pool.autopilotConfig?.enabled && pool.status !== "STOPPING",
+    );
     const apiAccess = status === "PROVISIONING" ? undefined : entranceOf(cluster);
     return {
       ...{ apiAccess, version: cluster.currentMasterVersion, busy: apiAccess ? busyOf(status) : status },
@@ -85,8 +90,11 @@ export class Gke implements Cloud {
 
   private async pool(pool: NodePool, sized: boolean): Promise<Pool> {
     const { name, version, status, autoscaling, instanceGroupUrls = [] } = pool;
-    const size = sized ? await this.sizeOf(instanceGroupUrls) : undefined;
-    return { name, version, size, busy: busyOf(status), autoscaled: autoscaling?.enabled };
+    // A blue-green upgrade that is under way, or has stopped, has a second set of groups.
+    const green = pool.updateInfo?.blueGreenInfo?.greenInstanceGroupUrls ?? [];
+    const size = sized ? await this.sizeOf(instanceGroupUrls.filter((url) => !green.includes(url))) : undefined;
+    // Nothing in a pool says whether all its nodes have reached its version and size.
+    return { name, version, size, busy: busyOf(status), autoscaled: autoscaling?.enabled, mayBeUnfinished: true };
   }
 
   /** A pool reports only its initial size. Its instance groups have the current one. */
