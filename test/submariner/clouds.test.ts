@@ -104,6 +104,19 @@ describe("AWS", () => {
     expect(cloud.groups).toHaveLength(3);
   });
 
+  test.each([
+    ["a name that EC2 keeps for IDs", {}, "sg-submariner", "cannot start with sg-; set another cloudPrepareConfig"],
+    ["a gateway's only group, if untagged", { gateways: [nodes[2]] }, "west", "sg-control is a gateway's only"],
+  ])("%s is refused before any write", async (_, changes, prefix, message) => {
+    await expect(open(changes, access({ place: { prefix } }))).rejects.toMatchObject(refused(message));
+    expect(cloud.writes).toEqual([]);
+  });
+
+  test("a group that EC2 has made, and does not list yet, is waited for", async () => {
+    cloud.faults = [["CreateSecurityGroup", 400, "InvalidGroup.Duplicate"]];
+    await expect(open()).rejects.toMatchObject({ reason: "CloudUnavailable" });
+  });
+
   test("credentials are the Secret's alone, and nothing is announced until they are accepted", async () => {
     const never = async () => expect("announced").toBe("not announced");
     const wrong = { ...Ec2.credentials, aws_access_key_id: "AKIDOTHER" };
@@ -170,6 +183,9 @@ describe("GCP", () => {
   });
 
   test("rules go to the project of a Shared VPC, and another cluster's stay", async () => {
+    for (const { networkInterfaces } of cloud.instances)
+      networkInterfaces[0].network = networkInterfaces[0].network.replace("/shop/", "/host/");
+    await expect(open()).rejects.toMatchObject(refused("set cloudPrepareConfig.gcp.networkProject to host"));
     const place = { networkProject: "host" };
     await open({}, access({ place }));
     const before = cloud.tags();
@@ -192,9 +208,16 @@ describe("GCP", () => {
     await expect(open()).rejects.toMatchObject({ reason: "CloudUnavailable" });
     cloud.operationError = "Quota 'FIREWALLS' exceeded.";
     await expect(open()).rejects.toMatchObject(refused("Quota 'FIREWALLS' exceeded."));
+    Object.assign(cloud, { operationError: "Internal error.", operationStatus: 503 });
+    await expect(open()).rejects.toMatchObject({ reason: "CloudUnavailable" });
     await expect(open()).rejects.toMatchObject({ reason: "CloudUnavailable" });
     await open();
     expect(cloud.tags().three).toBe(`web ${gateway} ${node}`);
+  });
+
+  test.each(["1st-submariner", "w".repeat(56)])("the name %s is refused before any write", async (prefix) => {
+    await expect(open({}, access({ place: { prefix } }))).rejects.toMatchObject(refused("set another"));
+    expect(cloud.writes).toEqual([]);
   });
 
   test("of a key file, only the name and the key are used", async () => {

@@ -71,7 +71,7 @@ export class Ec2 extends Cloud {
     groupId,
     groupName: groupId,
     vpcId: "vpc-1",
-    tagSet: [],
+    tagSet: groupId === "sg-nodes" ? [{ key: "kubernetes.io/cluster/west", value: "owned" }] : [],
   }));
   rules = [];
   interfaces = [
@@ -152,7 +152,11 @@ export class Ec2 extends Cloud {
   }
 
   DescribeSecurityGroups = (input) =>
-    this.describe("securityGroupInfo", this.groups, input, { "vpc-id": "vpcId", "group-name": "groupName" });
+    this.describe("securityGroupInfo", this.groups, input, {
+      "vpc-id": "vpcId",
+      "group-name": "groupName",
+      "group-id": "groupId",
+    });
 
   DescribeSecurityGroupRules = (input) => this.describe("securityGroupRuleSet", this.rules, input, {});
 
@@ -228,6 +232,7 @@ export class ComputeEngine extends Cloud {
   }));
   /** Set, it makes the next operation end in this error. */
   operationError = undefined;
+  operationStatus = 403;
 
   tags = () => Object.fromEntries(this.instances.map(({ name, tags }) => [name, (tags.items ?? []).join(" ")]));
 
@@ -271,7 +276,8 @@ export class ComputeEngine extends Cloud {
       const [effect, message] = [existing(this.operations.get(`${project}/${scope}/${name}`)), this.operationError];
       this.operationError = undefined;
       if (!message) effect();
-      return { name, status: "DONE", error: message && { errors: [{ code: "QUOTA_EXCEEDED", message }] } };
+      const failure = { error: { errors: [{ message }] }, httpErrorStatusCode: this.operationStatus };
+      return { name, status: "DONE", ...(message && failure) };
     }
     if (scope === "aggregated") {
       const [page, nextPageToken] = pageOf(this.instances, query.get("pageToken"));

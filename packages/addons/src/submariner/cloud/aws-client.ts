@@ -4,7 +4,9 @@ import { Problem, getField } from "@chandler/declarative";
 import { messageOf } from "@chandler/declarative/kit";
 import type { Access } from "./firewall.ts";
 
-const PASSING = ["RequestLimitExceeded", "DependencyViolation", "IncorrectInstanceState", "InvalidGroup.NotFound"];
+/** EC2 is eventually consistent, so a new group can be missed, or be made twice. */
+const NEW_GROUP = ["InvalidGroup.NotFound", "InvalidGroup.Duplicate"];
+const PASSING = ["RequestLimitExceeded", "DependencyViolation", "IncorrectInstanceState", ...NEW_GROUP];
 
 export async function withEc2(access: Access, work: (ec2: EC2Client) => Promise<void>): Promise<void> {
   const ec2 = new EC2Client(awsSettings(access, access.place.location));

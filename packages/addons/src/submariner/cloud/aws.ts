@@ -13,7 +13,7 @@ import {
 import type { EC2Client, Filter, GroupIdentifier, InstanceNetworkInterface, Tag } from "@aws-sdk/client-ec2";
 import { cloudRefused } from "@chandler/clouds";
 import { unless, withEc2 } from "./aws-client.ts";
-import { NAT_DISCOVERY_PORT, VXLAN_PORT, nameTaken, type Access, type Firewall } from "./firewall.ts";
+import { NAT_DISCOVERY_PORT, VXLAN_PORT, nameTaken, nameUnfit, type Access, type Firewall } from "./firewall.ts";
 
 /** Lets a protocol into a group, from another group or else from anywhere. */
 interface Rule {
@@ -24,15 +24,18 @@ interface Rule {
 }
 
 const OWNER_TAG = "addons.x-k8s.io/submariner";
+const CLUSTER_TAG = /^(kubernetes\.io\/cluster\/|KubernetesCluster$)/;
 const [ESP, AH] = ["50", "51"];
 const VALUES_IN_FILTER = 200;
 
 export const aws: Firewall = {
   open: (access, { gateways, nodes, nattPort }, beforeWrite) =>
     withEc2(access, async (ec2) => {
+      if (access.place.prefix.startsWith("sg-")) throw nameUnfit("a security group's name cannot start with sg-");
       const interfaces = await primaryInterfaces(ec2, nodes);
       const doors = gateways.map((id) => interfaces.get(instanceOf(id)) ?? missing(id, access));
       const vpc = doors[0]?.VpcId ?? "";
+      await checkRoomForGroup(ec2, doors);
       await beforeWrite();
       const group = await ensureGroup(ec2, access, vpc);
       const peers = nodeGroups(
@@ -75,6 +78,17 @@ async function primaryInterfaces(client: EC2Client, nodes: string[]): Promise<Ma
     }
   }
   return found;
+}
+
+/** Kubernetes' cloud controller accepts an untagged group only as an instance's sole one, and else stops updating load balancers. */
+async function checkRoomForGroup(ec2: EC2Client, doors: InstanceNetworkInterface[]): Promise<void> {
+  const sole = doors.flatMap(({ Groups = [] }) => (Groups.length === 1 ? idsOf(Groups) : []));
+  if (sole.length === 0) return;
+  for (const { GroupId, Tags = [] } of await findGroups(ec2, [{ Name: "group-id", Values: sole }])) {
+    if (Tags.some(({ Key = "" }) => CLUSTER_TAG.test(Key))) continue;
+    const advice = "tag it kubernetes.io/cluster/CLUSTER, or a second group would break the load balancers";
+    throw cloudRefused(`AWS: ${GroupId} is a gateway's only security group; ${advice}`);
+  }
 }
 
 /** One group of each node, the most widely shared, so that few rules reach all. */

@@ -32,3 +32,7 @@ export interface Firewall {
 export function nameTaken(what: string): Problem {
   return cloudRefused(`${what} exists, and was not made for this cluster; set another cloudPrepareConfig.infraID`);
 }
+
+export function nameUnfit(rule: string): Problem {
+  return cloudRefused(`${rule}; set another cloudPrepareConfig.infraID`);
+}

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { CloudError, REQUEST_MS, cloudRefused, googleSettings } from "@chandler/clouds";
+import { CloudError, REQUEST_MS, googleSettings } from "@chandler/clouds";
 import { getField } from "@chandler/declarative";
 import { listAt, messageOf, textAt, within } from "@chandler/declarative/kit";
 import { JWT } from "google-auth-library";
@@ -45,7 +45,9 @@ export class Compute {
       operation = await this.send<object>("GET", `${scope}/operations/${name}`, {}, false);
     }
     const errors = listAt(operation, "error.errors").map((error) => textAt(error, "message"));
-    if (errors.length > 0) throw cloudRefused(`GCP: ${method} ${path}: ${errors.join("; ")}`);
+    // An operation can fail as a request can, and then says with which status.
+    const code = Number(getField(operation, "httpErrorStatusCode") ?? 400);
+    if (errors.length > 0) throw new CloudError(code, `GCP: ${method} ${path}: ${errors.join("; ")}`);
   }
 
   private async send<T>(method: string, path: string, options: object, mayBeAbsent: boolean): Promise<T | undefined> {

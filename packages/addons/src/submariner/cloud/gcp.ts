@@ -1,7 +1,7 @@
 // Two firewall rules, which find the gateways and the nodes by network tags.
 import { cloudRefused } from "@chandler/clouds";
 import { hashOf } from "@chandler/declarative/kit";
-import { NAT_DISCOVERY_PORT, VXLAN_PORT, nameTaken, type Access, type Firewall } from "./firewall.ts";
+import { NAT_DISCOVERY_PORT, VXLAN_PORT, nameTaken, nameUnfit, type Access, type Firewall } from "./firewall.ts";
 import { Compute } from "./gcp-client.ts";
 
 interface Instance {
@@ -23,6 +23,9 @@ const COMPARED = ["allowed", "sourceRanges", "sourceTags", "targetTags", "disabl
 
 export const gcp: Firewall = {
   async open(access, { gateways, nodes, nattPort }, beforeWrite) {
+    const { gateway, node } = namesOf(access);
+    if (!/^[a-z].{0,62}$/.test(gateway))
+      throw nameUnfit(`${gateway} must start with a letter, and have at most 63 characters`);
     const compute = new Compute(access);
     const instances = await listInstances(compute, access);
     const [doors, members] = [gateways.map(pathOf), new Set(nodes.map(pathOf))];
@@ -31,8 +34,12 @@ export const gcp: Firewall = {
       if (!instance) throw cloudRefused(`GCP: these credentials see no instance ${door}`);
       return instance.networkInterfaces?.[0]?.network;
     });
+    const [, host] = /\/projects\/([^/]+)\/global\//.exec(network ?? "") ?? [];
+    if (host && host !== projectOfRules(access))
+      throw cloudRefused(
+        `GCP: the network is in another project; set cloudPrepareConfig.gcp.networkProject to ${host}`,
+      );
     await beforeWrite();
-    const { gateway, node } = namesOf(access);
     const ports = [...new Set([nattPort, NAT_DISCOVERY_PORT])].map(String);
     const tunnels = [{ IPProtocol: "udp", ports }, { IPProtocol: "esp" }, { IPProtocol: "ah" }];
     const vxlan = [{ IPProtocol: "udp", ports: [String(VXLAN_PORT)] }];
@@ -103,5 +110,6 @@ function namesOf({ place: { prefix } }: Access): { gateway: string; node: string
 /** A firewall rule has no labels. */
 const markOf = ({ owner }: Access): string => `addons.x-k8s.io/submariner=${owner}`;
 const isOurs = (access: Access, { description }: Rule): boolean => description === markOf(access);
-const rulesOf = ({ place }: Access): string => `${place.networkProject ?? place.location}/global/firewalls`;
+const projectOfRules = ({ place }: Access): string => place.networkProject ?? place.location;
+const rulesOf = (access: Access): string => `${projectOfRules(access)}/global/firewalls`;
 const pathOf = (providerID: string): string => providerID.replace(/^gce:\/\/(.+)\/(.+)\//, "$1/zones/$2/instances/");
