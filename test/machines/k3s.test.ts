@@ -174,6 +174,10 @@ describe("the files of k3s", () => {
       "1.34.3\n",
     ]);
     expect(await upgrade()).toMatchObject({ failures: [], changed: 0 });
+    expect(await run("upgrade", [[agent, "node"]], { version: "1.35.0" })).toMatchObject({
+      failures: [{ task: "Check the cgroups" }],
+      changed: 0,
+    });
   });
 
   test("rejoin keeps the node's password, and deletes nothing while a volume stays mounted", async () => {

@@ -141,7 +141,9 @@ const masterFiles = [...files, { path: "/etc/kubernetes/pki/ca.key", content: "k
 
     expect((await upgrade([leader], { upgrade_leader: true })).failures).toEqual([]);
     expect((await upgrade([master, node])).failures).toEqual([]);
-    const ignored = "--ignore-preflight-errors=CoreDNSUnsupportedPlugins,CoreDNSMigration";
+    const ignored = ["CoreDNSUnsupportedPlugins,CoreDNSMigration", "CreateJob"]
+      .map((checks) => `--ignore-preflight-errors=${checks}`)
+      .join(" ");
     expect([leader, master, node].map(did)).toEqual(
       [`apply v1.34.3 --yes --skip-phases=${ADDONS} ${ignored}`, `node --skip-phases=${ADDONS}`, "node"].map((args) => [
         `kubeadm upgrade ${args}`,
@@ -152,6 +154,11 @@ const masterFiles = [...files, { path: "/etc/kubernetes/pki/ca.key", content: "k
     expect([await upgrade([master, node]), did(master)]).toMatchObject([unchanged, []]);
     const { failures } = await upgrade([master], { kube_version: "1.31.9" });
     expect(failures).toMatchObject([{ message: expect.stringContaining("would replace CoreDNS") }]);
+
+    const before = await node.changes();
+    const refused = await upgrade([node], { kube_version: "1.35.0" });
+    expect(refused.failures).toMatchObject([{ host: node.ip, message: expect.stringContaining("needs cgroups v2") }]);
+    expect(await node.changes()).toEqual(before);
   });
 
   longTest("a download that does not match its checksum is not installed", async () => {
@@ -206,8 +213,11 @@ const masterFiles = [...files, { path: "/etc/kubernetes/pki/ca.key", content: "k
     const hosts = [await newHost({ ...etcd, role: "etcd", installer: "" }), await newHost(etcd)];
     const [alone, shared] = hosts;
     const vars = { separate_etcd: true };
+    await alone.run("mkdir /opt/packages && mv /usr/bin/tar /usr/bin/gzip /opt/packages");
     expect((await run("create", "etcd-create", hosts, { vars })).failures).toEqual([]);
     expect(did(alone)).toEqual([
+      "apt-get update",
+      "apt-get install --yes -o DPkg::Lock::Timeout=300 tar gzip",
       "systemctl daemon-reload",
       "systemctl enable chandler-etcd",
       "systemctl start chandler-etcd",

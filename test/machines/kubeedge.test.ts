@@ -50,6 +50,7 @@ test.each([
       *"get secrets"*) [ ! -e /run/cloudcore ] || echo secret/release ;;
       *"get secret "*) printf %s ${btoa(TOKEN)} ;;
     esac`;
+  const [KUBELET, RESOLVED] = ["--set=Modules.Edged.TailoredKubeletConfig", "/run/systemd/resolve/resolv.conf"];
   let network, master, edge;
   const callsOf = (host, program) => host.calls().filter((call) => call.startsWith(program));
 
@@ -73,6 +74,7 @@ test.each([
     }
     for (const program of ["kubectl", "k3s"]) master.standIn(program, kubectlOf(master));
     edge.standIn("sudo");
+    await master.run("mkdir /opt/packages && mv /usr/bin/tar /opt/packages");
     // In place of cloudcore. It ends with its host.
     const listen = `import signal, socket; held = [socket.create_server(("${master.ip}", port)) for port in (10000, 10002)]; signal.pause()`;
     await master.run(`setsid -f python3 -c '${listen}' >/dev/null 2>&1`);
@@ -96,9 +98,12 @@ test.each([
       `keadm init --kubeedge-version=v1.22.1 --kube-config=/etc/kubernetes/admin.conf --advertise-address=${master.ip} ` +
         "--image-repository=docker.io/kubeedge --profile=/etc/chandler/cloudcore.yaml --force",
     ]);
-    expect(readDocument(master.read("/etc/chandler/cloudcore.yaml"), "values").value.cloudCore).toMatchObject({
-      nodeSelector: { "kubernetes.io/hostname": "first" },
-      tolerations: [{ key: "node-role.kubernetes.io/control-plane" }],
+    expect(readDocument(master.read("/etc/chandler/cloudcore.yaml"), "values").value).toMatchObject({
+      cloudCore: {
+        nodeSelector: { "kubernetes.io/hostname": "first" },
+        tolerations: [{ key: "node-role.kubernetes.io/control-plane" }],
+      },
+      mosquitto: { tolerations: [{ key: "node-role.kubernetes.io/edge", operator: "Exists", effect: "NoSchedule" }] },
     });
     edge.remove("/run/refused");
     edge.calls();
@@ -111,20 +116,23 @@ test.each([
       `keadm join --kubeedge-version=v1.22.1 --cloudcore-ipport=${master.ip}:10000 --token=${TOKEN} ` +
         "--image-repository=docker.io/kubeedge --remote-runtime-endpoint=unix:///run/containerd/containerd.sock " +
         "--cgroupdriver=systemd --set=modules.edgeStream.enable=true " +
-        `--set=Modules.Edged.NodeIP=${edge.ip} --edgenode-name=sensor`,
+        `--set=Modules.Edged.NodeIP=${edge.ip} ${KUBELET}.RegisterWithTaints[0].Key=node-role.kubernetes.io/edge ` +
+        `${KUBELET}.RegisterWithTaints[0].Effect=NoSchedule --edgenode-name=sensor`,
     ]);
     expect(edge.read("/etc/chandler/version")).toBe("1.22.1\n");
     expect(await run("join")).toMatchObject({ failures: [], changed: 0 });
     expect([edge, master].flatMap((host) => callsOf(host, "keadm"))).toEqual([]);
   });
 
-  test("rejoin resets the host, and takes up its Node again", async () => {
+  test("rejoin resets the host, and takes up its Node again, here with systemd-resolved", async () => {
+    edge.write(RESOLVED, "nameserver 192.0.2.53\n");
     master.write("/run/node", "node/sensor\n");
     expect((await run("rejoin")).failures).toEqual([]);
     expect(callsOf(edge, "keadm")).toEqual([
       "keadm reset edge --force",
       expect.stringMatching(
-        /^keadm join .* --edgenode-name=rejoining.invalid --set=Modules.Edged.HostnameOverride=sensor$/,
+        `^keadm join .* ${KUBELET}.ResolverConfig=${RESOLVED} --edgenode-name=rejoining.invalid ` +
+          "--set=Modules.Edged.HostnameOverride=sensor$",
       ),
     ]);
     expect(callsOf(master, "kubectl").at(-1)).toContain(
@@ -151,7 +159,10 @@ test.each([
     ]);
     expect(edge.calls()).toEqual([]);
     master.remove("/run/failing");
+    const config = (file) => `modules:\n  edged:\n    tailoredKubeletConfig:\n      resolvConf: ${file}\n`;
+    edge.write("/etc/kubeedge/config/edgecore.yaml", config("/etc/resolv.conf"));
     expect((await upgrade()).failures).toEqual([]);
+    expect(edge.read("/etc/kubeedge/config/edgecore.yaml")).toBe(config(RESOLVED));
     expect(edge.calls()).toEqual([
       "keadm upgrade edge --toVersion=v1.23.1 --image=mirror.example.com/a/kubeedge/installation-package --force",
     ]);

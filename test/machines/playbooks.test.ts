@@ -176,6 +176,11 @@ testWithAnsible("any text reaches a play on localhost as that text, and results 
     const report = await logIn(`${password}\n`);
     expect([report.failures, host.read("/root/x")]).toEqual([[], "x"]);
     expect(report.log).not.toContain("it's");
+    const precheck = {
+      ...withLogin({ user: "deploy", privateKey: undefined, password }, host),
+      playbooks: ["precheck.yml"],
+    };
+    expect((await runRequest(precheck)).failures).toEqual([]);
   });
 
   longTest(

@@ -30,13 +30,14 @@ case $verb in
   unmask) rm -f "$state.masked" ;;
 esac`;
 
-/** Each package is a program of its name that only records. */
+/** Each package is a program of its name: the one in /opt/packages, or else one that only records. */
 const aptGet = `
 [ "$1" = install ] || exit 0
-for word; do case $word in install | -* | *=*) ;; *) cp /usr/bin/modprobe "/usr/bin/$word" ;; esac; done`;
+for word; do case $word in install | -* | *=*) ;; *) cp "/opt/packages/$word" /usr/bin 2>/dev/null || cp /usr/bin/modprobe "/usr/bin/$word" ;; esac; done`;
 
 /** What every host has at first. */
 export const STAND_INS = { systemctl, "apt-get": aptGet, modprobe: "", sysctl: "", swapoff: "" };
 
-/** The calls that do something, without those by which Ansible asks for a unit's state. */
-export const actions = (calls) => calls.filter((call) => !/^systemctl (show|is-|list-)/.test(call));
+/** The calls that do something, without those by which Ansible asks for a unit's state or a version. */
+export const actions = (calls) =>
+  calls.filter((call) => !/^systemctl (show|is-|list-)|^containerd --version/.test(call));

@@ -16,7 +16,10 @@ configMapGenerator:
       - playbooks/tasks-mark.yml
       - playbooks/tasks-claim.yml
       - playbooks/tasks-files.yml
+      - playbooks/tasks-programs.yml
       - playbooks/tasks-runtime.yml
+      - playbooks/tasks-suitable.yml
+      - playbooks/tasks-containerd-version.yml
       - playbooks/tasks-installed.yml
       - playbooks/tasks-ours.yml
       - playbooks/tasks-release.yml

@@ -9,6 +9,10 @@
     - name: Claim the host
       ansible.builtin.import_tasks: tasks-claim.yml
 
+    - name: Install the programs that unpack etcd
+      ansible.builtin.import_tasks: tasks-programs.yml
+      vars: { needed: [tar, gzip] }
+
     - name: Download etcd
       ansible.builtin.get_url:
         url: "{{ release }}/{{ build }}.tar.gz"

@@ -16,6 +16,10 @@
 - name: Claim the host
   ansible.builtin.import_tasks: tasks-claim.yml
 
+- name: Install the programs that start and remove k3s
+  ansible.builtin.import_tasks: tasks-programs.yml
+  vars: { needed: [modprobe, findmnt, umount, find] }
+
 # Not to its place: a download with a wrong checksum takes the old file with it.
 - name: Download k3s
   ansible.builtin.get_url:

@@ -12,5 +12,8 @@
         msg: The host has not joined this cluster, so it cannot be upgraded.
       when: not is_installed
 
+    - name: Check that the host suits the new version
+      ansible.builtin.import_tasks: tasks-suitable.yml
+
 - name: Upgrade servers, and then agents
   ansible.builtin.import_playbook: k3s-join.yml

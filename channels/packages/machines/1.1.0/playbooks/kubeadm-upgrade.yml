@@ -17,6 +17,9 @@
         msg: kubeadm {{ kube_version }} would replace CoreDNS and kube-proxy with its own. Upgrade to 1.32 instead.
       when: role == 'master' and kube_version is version('1.32', '<')
 
+    - name: Check that the host suits the new version
+      ansible.builtin.import_tasks: tasks-suitable.yml
+
     - name: Ready the host for downloads
       ansible.builtin.import_tasks: tasks-claim.yml
 
@@ -36,6 +39,8 @@
           - --skip-phases={{ kubeadm_addons }}
           # These fail for a CoreDNS that is newer than kubeadm.
           - --ignore-preflight-errors=CoreDNSUnsupportedPlugins,CoreDNSMigration
+          # Its pod finds no place if this master is drained and all other nodes have taints, as edge nodes do.
+          - --ignore-preflight-errors=CreateJob
       changed_when: true
       when: upgrade_leader
 

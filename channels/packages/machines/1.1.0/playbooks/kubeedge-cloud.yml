@@ -36,6 +36,7 @@
       iptablesManager: { tolerations: "{{ on_masters }}" }
       mosquitto:
         image: { repository: "{{ docker_hub }}/library/eclipse-mosquitto" }
+        tolerations: ["{{ edge_taint | combine({'operator': 'Exists'}) }}"]
   tasks:
     - name: List the nodes' addresses
       ansible.builtin.command:

@@ -78,6 +78,11 @@
           changed_when: false
           register: earlier_node
 
+        - name: Look for systemd-resolved
+          ansible.builtin.stat:
+            path: "{{ resolved_file }}"
+          register: resolved
+
         - name: Run keadm join
           vars:
             flags:
@@ -92,12 +97,25 @@
             as_new: ["--edgenode-name={{ node_name }}"]
             # keadm refuses a name that has a Node, whose labels and taints would be lost with it. --set is applied later.
             as_before: ["--edgenode-name=rejoining.invalid", "--set={{ edged.name }}={{ node_name }}"]
-            # Up to 1.23, --set finds these two only by their names in Go.
-            go_names: { ip: Modules.Edged.NodeIP, name: Modules.Edged.HostnameOverride }
-            yaml_names: { ip: modules.edged.nodeIP, name: modules.edged.hostnameOverride }
+            tainted: ["--set={{ edged.key }}={{ edge_taint.key }}", "--set={{ edged.effect }}={{ edge_taint.effect }}"]
+            resolving: ["--set={{ edged.resolver }}={{ resolved_file }}"]
+            optional: "{{ (tainted if taint_edge | default(true) else []) + (resolving if resolved.stat.exists else []) }}"
+            # Up to 1.23, --set finds most of these only by their names in Go.
+            go_names:
+              ip: Modules.Edged.NodeIP
+              name: Modules.Edged.HostnameOverride
+              key: Modules.Edged.TailoredKubeletConfig.RegisterWithTaints[0].Key
+              effect: Modules.Edged.TailoredKubeletConfig.RegisterWithTaints[0].Effect
+              resolver: Modules.Edged.TailoredKubeletConfig.ResolverConfig
+            yaml_names:
+              ip: modules.edged.nodeIP
+              name: modules.edged.hostnameOverride
+              key: modules.edged.tailoredKubeletConfig.registerWithTaints[0].key
+              effect: modules.edged.tailoredKubeletConfig.registerWithTaints[0].effect
+              resolver: modules.edged.tailoredKubeletConfig.resolvConf
             edged: "{{ go_names if kubeedge_version is version('1.24.0', '<') else yaml_names }}"
           ansible.builtin.command:
-            argv: "{{ [keadm, 'join'] + flags + (as_before if earlier_node.stdout else as_new) }}"
+            argv: "{{ [keadm, 'join'] + flags + optional + (as_before if earlier_node.stdout else as_new) }}"
           changed_when: true
           failed_when: false
           no_log: true

@@ -1,3 +1,7 @@
+- name: Install the programs that unpack keadm
+  ansible.builtin.import_tasks: tasks-programs.yml
+  vars: { needed: [tar, gzip] }
+
 - name: Download keadm
   ansible.builtin.get_url:
     url: "{{ keadm_release }}/{{ keadm_name }}.tar.gz"

@@ -24,6 +24,19 @@
     - name: Get keadm
       ansible.builtin.import_tasks: kubeedge-tasks-keadm.yml
 
+    - name: Look for systemd-resolved
+      ansible.builtin.stat:
+        path: "{{ resolved_file }}"
+      register: resolved
+
+    # For a host that joined with edgecore's default. The upgrade restarts edgecore.
+    - name: Give pods the real name servers
+      ansible.builtin.replace:
+        path: /etc/kubeedge/config/edgecore.yaml
+        regexp: "^( +resolvConf:) /etc/resolv[.]conf$"
+        replace: '\1 {{ resolved_file }}'
+      when: resolved.stat.exists
+
     - name: Run keadm upgrade
       ansible.builtin.command:
         argv:

@@ -10,7 +10,23 @@
   environment:
     PATH: "{{ program_folders | join(':') }}"
   tasks:
+    # With an older Python, such as RHEL 8's own, every module ends in a SyntaxError. Ansible takes the newest of these.
     - name: Log in, become root and run Python
+      ansible.builtin.raw: >-
+        sh -c 'for v in 3.13 3.12 3.11 3.10 3.9 3.8 3; do python$v -V 2>/dev/null && break; done; true'
+      changed_when: false
+      register: python
+
+    - name: Check Python
+      vars:
+        versions: "{{ python.stdout | regex_findall('Python ([0-9]+[.][0-9]+[.][0-9]+)') }}"
+      ansible.builtin.fail:
+        msg: >-
+          The host has {{ 'Python ' ~ versions[-1] if versions else 'no Python 3' }}, and Ansible needs 3.8 or later.
+          Install a package such as python3.12.
+      when: not versions or versions[-1] is version('3.8', '<')
+
+    - name: Learn the host's system
       ansible.builtin.setup:
         gather_subset: ["!all", "!min", platform, user]
 

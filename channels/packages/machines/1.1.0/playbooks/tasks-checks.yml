@@ -3,15 +3,8 @@
     msg: The host's services are not run by systemd.
   when: not systemd_folder.stat.exists
 
-- name: Check the kernel
-  ansible.builtin.fail:
-    msg: The kernel is {{ ansible_facts.system }} {{ ansible_facts.kernel }}; Linux 4.18 or later is needed.
-  when: ansible_facts.system != 'Linux' or (ansible_facts.kernel | regex_findall('[0-9]+'))[:2] | map('int') | list < [4, 18]
-
-- name: Check the cgroups
-  ansible.builtin.fail:
-    msg: Kubernetes {{ kube_version }} needs cgroups v2, and the host has v1.
-  when: cgroups is not skipped and not cgroups.stat.exists
+- name: Check that the host suits this Kubernetes
+  ansible.builtin.import_tasks: tasks-suitable.yml
 
 - name: Check the architecture
   ansible.builtin.fail:

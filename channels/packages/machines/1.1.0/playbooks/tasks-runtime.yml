@@ -1,56 +1,21 @@
 # Readies a host for a kubelet, after tasks-claim.yml. Until an install has finished, each setting is applied again,
 # since a run may have ended between writing it and applying it.
-- name: Look for the programs that a node needs
-  ansible.builtin.find:
-    paths: "{{ program_folders }}"
-    patterns: [containerd, conntrack, iptables, ip, tar]
-    file_type: any
-  register: found_programs
-
-- name: Install the missing programs from the distribution
+- name: Install the programs that a node needs
+  ansible.builtin.import_tasks: tasks-programs.yml
   vars:
-    uses_apt: "{{ ansible_facts.pkg_mgr == 'apt' }}"
-    packages:
-      containerd: containerd
-      conntrack: "{{ 'conntrack' if uses_apt else 'conntrack-tools' }}"
-      iptables: iptables
-      ip: "{{ 'iproute2' if uses_apt else 'iproute' }}"
-      tar: tar
-    present: "{{ found_programs.files | map(attribute='path') | map('basename') | list }}"
-    missing: "{{ packages | reject('in', present) | map('extract', packages) | list }}"
-  when: missing | length > 0
-  # Ansible's own modules for packages need Python bindings that small systems lack.
-  block:
-    - name: Update the list of packages
-      ansible.builtin.command:
-        argv: [apt-get, update]
-      changed_when: true
-      register: listed
-      # A host that has just started often holds apt's lock.
-      until: "'Could not get lock' not in listed.stderr | default('')"
-      retries: 30
-      delay: 10
-      when: uses_apt
+    for_pods: [containerd, conntrack, iptables, ip, mount, umount, nsenter, losetup]
+    needed: "{{ for_pods + ['tar', 'gzip', 'modprobe', 'sysctl', 'swapoff', 'findmnt', 'find'] }}"
 
-    - name: Install packages with apt
-      ansible.builtin.command:
-        argv: "{{ ['apt-get', 'install', '--yes', '-o', 'DPkg::Lock::Timeout=300'] + missing }}"
-      environment: { DEBIAN_FRONTEND: noninteractive }
-      changed_when: true
-      when: uses_apt
-
-    - name: Install packages with dnf (if no repository has containerd, install it first)
-      ansible.builtin.command:
-        argv: "{{ ['dnf', 'install', '--assumeyes'] + missing }}"
-      changed_when: true
-      when: not uses_apt
+- name: Check the distribution's containerd
+  ansible.builtin.import_tasks: tasks-containerd-version.yml
+  when: not is_installed
 
 - name: Make the runtime's folders
   ansible.builtin.file:
     path: "{{ item }}"
     state: directory
     mode: "0755"
-  loop: [/etc/modules-load.d, /etc/containerd, /opt/cni/bin]
+  loop: [/etc/modules-load.d, /etc/sysctl.d, /etc/containerd, /opt/cni/bin]
 
 - name: Keep the kernel's settings for the next start
   ansible.builtin.copy:

@@ -4,6 +4,18 @@
     path: /run/systemd/system
   register: systemd_folder
 
+- name: Look for iproute2
+  ansible.builtin.find:
+    paths: "{{ program_folders }}"
+    patterns: [ip, ss]
+    file_type: any
+  register: iproute
+
+- name: Check for iproute2
+  ansible.builtin.fail:
+    msg: The host lacks the programs ip and ss. Install iproute2, which RHEL calls iproute.
+  when: iproute.files | map(attribute='path') | map('basename') | unique | list | length < 2
+
 - name: List the host's addresses
   ansible.builtin.command:
     argv: [ip, -oneline, "-4", address]
@@ -30,12 +42,6 @@
   changed_when: false
   register: hardware
   when: role == 'master'
-
-- name: Look for cgroups v2
-  ansible.builtin.stat:
-    path: /sys/fs/cgroup/cgroup.controllers
-  register: cgroups
-  when: role in ['master', 'node'] and kube_version is version('1.35', '>=')
 
 - name: List the ports in use
   ansible.builtin.command:

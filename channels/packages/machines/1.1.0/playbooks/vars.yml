@@ -3,7 +3,8 @@
 cni_version: 1.7.1
 # The kubeadm of Kubernetes 1.34.3 refuses a separate etcd before 3.5.24.
 etcd_version: 3.5.25
-pause_version: "{{ '3.10.1' if kube_version is version('1.34', '>=') else '3.10' }}"
+# The one that kubeadm lists, so that a mirror of its images is enough.
+pause_version: "{{ '3.10.2' if kube_version is version('1.36', '>=') else '3.10.1' if kube_version is version('1.34', '>=') else '3.10' }}"
 
 # How long a port has to answer.
 reach_seconds: "{{ reach_timeout | default(30) }}"
