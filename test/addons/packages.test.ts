@@ -13,7 +13,7 @@ const all = readdirSync(PACKAGES).flatMap((name) =>
   readdirSync(join(PACKAGES, name)).map((version) => [name, version]),
 );
 const isLastVersion = (each) => all.findLast(([name]) => name === each[0]) === each;
-const NEED_THE_HOST = ["kubeproxy", "fluent-bit", "flannel"];
+const NEED_THE_HOST = ["kubeproxy", "fluent-bit", "flannel", "konnectivity-agent"];
 const IDLE_OR_USERS = ["sidecar", "app"];
 const isWorkload = ({ kind }) => ["Deployment", "DaemonSet", "CronJob"].includes(kind);
 

@@ -9,6 +9,7 @@ spec:
   kubeVersion: "1.37.0"
   hosted:
     serviceType: LoadBalancer
+    konnectivity: {}
   addons:
     - { kind: KubeProxy, name: proxy, spec: { clusterCidr: 10.244.0.0/16 } }
     - { kind: CoreDNS, name: dns }

@@ -49,7 +49,7 @@ export interface Provider<Spec = ClusterSpec, Values = unknown, Status = object>
   /** Whether it needs the package `machines`, for `Jobs`. */
   runsJobs?(spec: Spec): boolean;
   /** Addons that the cluster has besides those of `spec.addons`. An entry there of the same name adds fields to one. */
-  addons?(spec: Spec): NonNullable<ClusterSpec["addons"]>;
+  addons?(spec: Spec, values?: Values): NonNullable<ClusterSpec["addons"]>;
   /** What runs in the management cluster. `values` is absent in `chandler render`. */
   package?: {
     name: string;

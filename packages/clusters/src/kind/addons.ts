@@ -10,13 +10,14 @@ interface Cluster {
   name: string;
   namespace: string;
   spec: ClusterSpec;
+  found?: { values?: unknown };
 }
 
 type Entry = NonNullable<ClusterSpec["addons"]>[number];
 
 /** Throws for an entry that its own kind would refuse. */
 export function addonsOf(cluster: Cluster, provider: Provider, kinds: readonly AddonKind[]): Manifest[] {
-  const [listed, core] = [cluster.spec.addons ?? [], provider.addons?.(cluster.spec) ?? []];
+  const [listed, core] = [cluster.spec.addons ?? [], provider.addons?.(cluster.spec, cluster.found?.values) ?? []];
   const unlisted = core.filter(({ name }) => !listed.some((entry) => entry.name === name));
   return [...listed, ...unlisted].map((entry, index, all) => {
     const { kind, name, namespace } = entry;

@@ -12,6 +12,8 @@ export interface Rule<Spec> {
 export interface Transition {
   cel: string;
   message: string;
+  /** Checks a creation too. `oldSelf` is then a CEL optional. */
+  optionalOldSelf?: boolean;
 }
 
 /**

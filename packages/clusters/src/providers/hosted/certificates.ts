@@ -7,6 +7,7 @@ import { keepSecret, readSecret } from "../../core/secrets.ts";
 import type { ClusterCAs, CAName } from "../../pki/ca.ts";
 import { etcdMembers, serviceHost, type ClusterName } from "./names.ts";
 import type { HostedContext, Settings } from "./spec.ts";
+import { SERVER_USER } from "./tunnel/spec.ts";
 
 interface LeafCertificate extends Subject {
   signer: CAName;
@@ -61,6 +62,7 @@ function leafCertificatesOf(
     "front-proxy-client": client("front-proxy-client", "front-proxy-ca", "apiserver"),
     "controller-manager": client("system:kube-controller-manager", "ca", "controller-manager"),
     scheduler: client("system:kube-scheduler", "ca", "scheduler"),
+    ...(settings.konnectivity && { konnectivity: client(SERVER_USER, "ca", "apiserver") }),
     admin: { ...client("kubernetes-admin", "ca"), organization: "system:masters" },
   };
 }

@@ -15,6 +15,7 @@ import { precheck } from "./precheck.ts";
 import { provision, type Values } from "./provision.ts";
 import { checkSettings, hostedRules, hostedSchema, settingsOf, type HostedContext, type HostedSpec } from "./spec.ts";
 import { hostedStatus, type HostedStatus } from "./status.ts";
+import { agentAddons, checkAgents } from "./tunnel/agents.ts";
 
 export const hosted: Provider<HostedSpec, Values, HostedStatus> = {
   name: "Hosted",
@@ -36,6 +37,7 @@ export const hosted: Provider<HostedSpec, Values, HostedStatus> = {
     { apiGroups: ["storage.k8s.io"], resources: ["storageclasses"], verbs: ["get"] },
     ...JOB_RBAC,
   ],
+  addons: (spec, values) => agentAddons(spec, values?.state.address),
   package: { name: "control-plane", version: rangeOf, patches },
   installedVersion: ({ state }) => state?.settled,
   precheck,
@@ -57,6 +59,7 @@ async function configure(context: HostedContext, member: Client, values: Values)
     await prepareForNodes(context, member, { name, version: state.settled, ...state, ...access });
   const message = `CronJob ${name}-snapshot: the last snapshot has failed; see its Job, and the claim ${name}-snapshots`;
   if (snapshotFailed) throw new Problem("SnapshotFailed", message, { retry: "never" });
+  await checkAgents(context.spec, member);
 }
 
 /** Deletes the data before the CAs, so that an interruption never leaves data without its keys. */

@@ -14,6 +14,7 @@ import {
 import type { Values } from "./provision.ts";
 import { nextName } from "./snapshots.ts";
 import { settingsOf, type HostedSpec, type Settings } from "./spec.ts";
+import { tunnelPatches } from "./tunnel/server.ts";
 import { checkMove } from "./upgrade.ts";
 
 interface Context extends ClusterName {
@@ -41,6 +42,7 @@ export function patches(context: Context): Patch[] {
     ...snapshots(context, settings),
     ...restores(context, settings),
     environment(context, settings),
+    ...tunnelPatches(context.name, settings),
     ...(early ? ["StatefulSet", "Deployment", "CronJob", "Job"].map((kind) => omit({ kind })) : []),
   ];
 }

@@ -1,12 +1,13 @@
-import { Problem, getField } from "@chandler/declarative";
+import { Problem } from "@chandler/declarative";
 import { urlOf, writeKubeconfig } from "@chandler/declarative/kit";
 import type { Provision } from "../../core/provider.ts";
-import { isClusters, readBeside, readSecret } from "../../core/secrets.ts";
+import { readBeside, readSecret } from "../../core/secrets.ts";
 import { createCAs, fingerprintOf, pinOf, type ClusterCAs } from "../../pki/ca.ts";
 import { kubeadm } from "../machines/installers/kubeadm.ts";
 import { reconcileMachines } from "../machines/lifecycle/provision.ts";
 import type { ControlPlane } from "../machines/state/context.ts";
 import { machinesIn } from "../machines/state/states.ts";
+import { serviceAddress } from "./address.ts";
 import { ensureLeafCertificates } from "./certificates.ts";
 import { restoreStage, type RestoreStage } from "./restore.ts";
 import { hasFailed, snapshotsIn, withScheduled } from "./snapshots.ts";
@@ -91,13 +92,6 @@ function firstState({ podCIDR, serviceCIDR, members, restore }: Settings, cas: C
   // A new cluster has no snapshots, so a restore in its spec is left over from an earlier cluster, and counts as done.
   const counts = { members: String(members), restored: String(restore?.number ?? 0) };
   return { authorities: fingerprintOf(cas), podCIDR, serviceCIDR, etcdState: "new", ...counts };
-}
-
-async function serviceAddress(context: HostedContext, { serviceType }: Settings): Promise<string | undefined> {
-  const service = await readBeside(context, "v1", "Service", `${context.resource.metadata.name}-apiserver`);
-  if (!service || !isClusters(context, service)) return undefined;
-  const path = serviceType === "LoadBalancer" ? "status.loadBalancer.ingress[0].ip" : "spec.clusterIP";
-  return getField(service, path) as string | undefined;
 }
 
 /** The pods that a restore, a change of replicas or a new resource has asked for are not all there yet. */

@@ -4,7 +4,9 @@ import { DURATION_PATTERN, fieldError, parseDuration, validate } from "@chandler
 import { checkNetworks, defaultsApart, networksOf } from "../../core/own-networks.ts";
 import type { Provider, ProviderContext } from "../../core/provider.ts";
 import type { MachineSpec } from "../machines/spec.ts";
+import { nodePortRange } from "./node-ports.ts";
 import type { HostedStatus } from "./status.ts";
+import { tunnelPortsApart, tunnelSchema } from "./tunnel/spec.ts";
 
 const HOUR_MS = 3_600_000;
 
@@ -24,9 +26,11 @@ export const hostedSchema = {
       description: "How the API server is exposed.",
     },
     port: { type: "integer", minimum: 1024, maximum: 65535, default: 6443, description: "Its port, on a node too." },
+    nodePortRange,
     address: { ...host, description: "The IP address at which nodes and pods reach it; by default, the Service's." },
     host: { ...host, description: "The name or address for kubeconfigs; by default, that address." },
     extraHosts: { type: "array", maxItems: 32, items: host, description: "More names for its certificate." },
+    konnectivity: tunnelSchema,
     certificateValidity: {
       type: "string",
       pattern: DURATION_PATTERN,
@@ -90,6 +94,7 @@ const etcdField = (spec: string, field: string, value: string): string =>
 
 export const hostedRules: NonNullable<Provider<HostedSpec>["rules"]> = [
   defaultsApart,
+  tunnelPortsApart,
   {
     cel: '!has(self.hosted) || self.hosted.serviceType != "NodePort" || has(self.hosted.address)',
     holds: (spec) => settingsOf(spec).serviceType !== "NodePort" || settingsOf(spec).address !== undefined,

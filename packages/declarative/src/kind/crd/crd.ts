@@ -67,7 +67,12 @@ function schemaOf(addon: AddonKind, lacks: readonly string[]): object {
     optionalOldSelf: true,
     message: `metadata.name ${name.message}`,
   };
-  const validations = [...(naming ? [naming] : []), ...transitions.map(({ cel, message }) => ({ rule: cel, message }))];
+  const changes = transitions.map(({ cel, message, optionalOldSelf }) => ({
+    rule: cel,
+    message,
+    ...(optionalOldSelf && { optionalOldSelf }),
+  }));
+  const validations = [...(naming ? [naming] : []), ...changes];
   return {
     type: "object",
     description,
