@@ -11,6 +11,7 @@ import { ensureProgram, finishRollout, freePort } from "@chandler/testkit";
 import { execa } from "execa";
 import http from "node:http";
 import https from "node:https";
+import { etcdProgram } from "./etcd-releases.ts";
 
 /** hack/test sets it to save CPU. A pod gets nothing else of this environment. */
 const { GOGC } = process.env;
@@ -109,8 +110,12 @@ export class LocalNode {
   /** Runs a CronJob now, as its schedule would. */
   async fire(cronJob) {
     const lastScheduleTime = now();
-    const pod = await this.start(cronJob.metadata.name, { ...cronJob, spec: cronJob.spec.jobTemplate.spec });
-    if ((await pod.process).failed) throw new Error(pod.output);
+    const { initContainers = [], containers, ...rest } = cronJob.spec.jobTemplate.spec.template.spec;
+    for (const container of [...initContainers, ...containers]) {
+      const template = { spec: { ...rest, containers: [container] } };
+      const pod = await this.start(cronJob.metadata.name, { ...cronJob, spec: { template } });
+      if ((await pod.process).failed) throw new Error(pod.output);
+    }
     await this.setStatus(cronJob, { lastScheduleTime, lastSuccessfulTime: now() });
   }
 
@@ -126,9 +131,11 @@ export class LocalNode {
       const folder = await this.mount(name, spec, volume);
       args = args.map((word) => word.replace(new RegExp(`(?<=^|=)${mountPath}(?=/|$)`), folder));
     }
-    // conda-forge's etcd is 3.4.16 whatever the image's tag, and has neither of these.
-    if (program === "etcdctl") args = args.filter((word) => !/^--(bump-revision|mark-compacted)/.test(word));
-    program = await ensureProgram(program, { kubeVersion: /:v(.+)/.exec(image)?.[1] });
+    const release = program.startsWith("etcd") && etcdProgram(program, image);
+    // Otherwise etcd is conda-forge's 3.4.16, whatever the image's tag, which has neither of these.
+    if (program === "etcdctl" && !release)
+      args = args.filter((word) => !/^--(bump-revision|mark-compacted)/.test(word));
+    program = release || (await ensureProgram(program, { kubeVersion: /:v(.+)/.exec(image)?.[1] }));
     const process = execa(program, args, {
       env: { GOGC, ...values },
       extendEnv: false,
