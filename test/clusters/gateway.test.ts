@@ -1,9 +1,11 @@
 import { X509Certificate } from "node:crypto";
 import { once } from "node:events";
 import { copyFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import tls from "node:tls";
+import { refOf } from "@chandler/object";
 import { ControlPlane } from "@chandler/testkit";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "@jest/globals";
 import { execa } from "execa";
@@ -508,27 +510,94 @@ describe("the proxy", () => {
     expect([await ask("SPDY/3.1"), await ask("h2c")]).toEqual([["HTTP/1.1 403"], ["HTTP/1.1 400"]]);
   });
 
+  const shell = object("v1", "Pod", "shell", {
+    metadata: { namespace: "default" },
+    spec: { containers: [{ name: "a", image: "a" }] },
+  });
+
   test("real kubectl exec streams both ways", async () => {
-    await member.client.apply(
-      object("v1", "Pod", "shell", {
-        metadata: { namespace: "default" },
-        spec: { containers: [{ name: "a", image: "a" }] },
-      }),
-    );
+    await member.client.apply(shell);
     // There is no kubelet, so the front plays `cat`. A frame starts with its stream: 0 in, 1 out, 3 status, 255 end.
     const sockets = new WebSocketServer({ noServer: true });
     front.server.on("upgrade", (request, socket, head) =>
-      sockets.handleUpgrade(request, socket, head, (shell) => {
-        const write = (stream, data) => shell.send(Buffer.concat([Buffer.of(stream), Buffer.from(data)]));
+      sockets.handleUpgrade(request, socket, head, (cat) => {
+        const write = (stream, data) => cat.send(Buffer.concat([Buffer.of(stream), Buffer.from(data)]));
         write(1, `${request.headers["impersonate-user"]}\n`);
-        shell.on("message", (frame) =>
-          frame[0] === 0 ? write(1, frame.subarray(1)) : (write(3, '{"status":"Success"}'), shell.close(1000)),
+        cat.on("message", (frame) =>
+          frame[0] === 0 ? write(1, frame.subarray(1)) : (write(3, '{"status":"Success"}'), cat.close(1000)),
         );
       }),
     );
     const input = "0123456789".repeat(100_000);
     const { stdout, stderr } = await kubectl(alice, "exec -i shell -- cat", { name: "green", input });
     expect([stderr, stdout === `${inMember("alice")}\n${input}`]).toEqual(["", true]);
+  });
+
+  test.each([
+    ["exec shell -- true", "SPDY/3.1", "v5.channel.k8s.io"],
+    ["port-forward --address=127.0.0.1 shell :80", "SPDY/3.1", "portforward.k8s.io"],
+    ["port-forward --address=127.0.0.1 shell :80", "websocket", "SPDY/3.1+portforward.k8s.io"],
+  ])("real kubectl %s opens a stream over %s", async (line, upgrade, protocol) => {
+    await member.client.apply(shell);
+    await member.client.patch(refOf(shell), { status: { phase: "Running" } }, { subresource: "status" });
+    const [asked, received] = [[], []];
+    const sockets = new WebSocketServer({ noServer: true });
+    front.server.on("upgrade", (request, socket, head) => {
+      const { headers } = request;
+      asked.push([
+        headers.upgrade,
+        (headers["sec-websocket-protocol"] ?? headers["x-stream-protocol-version"]).split(",")[0],
+      ]);
+      if (upgrade === "websocket")
+        return sockets.handleUpgrade(request, socket, head, (each) =>
+          each.on("message", (data) => received.push(data)),
+        );
+      const switched = `Connection: Upgrade\r\nUpgrade: SPDY/3.1\r\nX-Stream-Protocol-Version: ${protocol}`;
+      socket.on("error", () => {}).on("data", (data) => received.push(data));
+      socket.write(`HTTP/1.1 101 Switching Protocols\r\n${switched}\r\n\r\n`);
+    });
+    const wanted = String(upgrade === "websocket");
+    const env = { KUBECTL_REMOTE_COMMAND_WEBSOCKETS: wanted, KUBECTL_PORT_FORWARD_WEBSOCKETS: wanted };
+    const running = kubectl(alice, line, { name: "green", env });
+    running.stdout.on("data", (chunk) => {
+      const port = /127\.0\.0\.1:(\d+)/.exec(chunk)?.[1];
+      if (port)
+        connect(Number(port), "127.0.0.1")
+          .on("error", () => {})
+          .resume();
+    });
+    try {
+      // SPDY's frame for a new stream.
+      await until(() => expect(Buffer.concat(received).toString("hex")).toMatch(/^80030001/));
+      expect(asked).toEqual([[upgrade, protocol]]);
+    } finally {
+      running.kill("SIGKILL");
+      await running;
+    }
+  });
+
+  test("a request line may be as long as an API server takes", async () => {
+    const selector = `absent in (${Array.from({ length: 5_000 }, (_, index) => `value-${index}`).join()})`;
+    const path = `/api/v1/namespaces/default/configmaps?labelSelector=${encodeURIComponent(selector)}`;
+    expect(await gateway.ask(alice, `GET ${proxy()}${path}`)).toMatchObject({ status: 200, body: { items: [] } });
+  });
+
+  test("real kubectl repeats a read that the member has cut off, but no write", async () => {
+    const path = "/api/v1/namespaces/default/serviceaccounts/cut";
+    await member.client.apply(object("v1", "ServiceAccount", "cut", { metadata: { namespace: "default" } }));
+    const sent = () => gateway.logs.filter((line) => JSON.stringify(line).includes(path)).length;
+    front.intercept = ({ url, socket }) => url.startsWith(path) && sent() < 2 && socket.destroy();
+    const deletion = await gateway.ask(alice, `DELETE ${proxy("green")}${path}`);
+    expect([deletion.status, deletion.headers["retry-after"]]).toEqual([502, undefined]);
+    const { stdout } = await kubectl(alice, `get --raw ${proxy("green")}${path}`, { name: "green" });
+    expect(stdout).toContain('"name":"cut"');
+    await until(() => expect(sent()).toBeGreaterThan(2));
+  });
+
+  test("a Service's own 401 is not blamed on the member's kubeconfig", async () => {
+    const path = "/api/v1/namespaces/default/services/web:80/proxy/login";
+    front.intercept = ({ url }, response) => url === path && response.writeHead(401).end('{"login":true}');
+    expect((await gateway.ask(alice, `GET ${proxy("green")}${path}`)).status).toBe(401);
   });
 
   test("a new kubeconfig counts at once, and a member that ignores impersonation is not served", async () => {
@@ -620,7 +689,7 @@ describe("the process", () => {
     let slow;
     front.intercept = ({ url }, response) => url === "/slow" && (slow = response);
     const [watch] = await once(
-      gateway.open(alice, `GET ${proxy()}/api/v1/namespaces/default/pods?watch=true`).end(),
+      gateway.open(alice, `GET ${proxy()}/api/v1/namespaces/default/pods?watch=True`).end(),
       "response",
     );
     const answer = gateway.ask(alice, `GET ${proxy("green")}/slow`);

@@ -1,6 +1,8 @@
+import { ApiError } from "@chandler/kube";
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { impersonating, inMember } from "./proxy/identity.ts";
+import { asRefusal } from "./http/replies.ts";
 import { routeOf } from "./http/route.ts";
 
 const seeded = { seed: 9, numRuns: 500 };
@@ -55,4 +57,9 @@ test("no path that is accepted leaves the member's own prefix, however a server 
   });
   fc.assert(property, seeded);
   expect(accepted).toBeGreaterThan(100);
+});
+
+test("a caller that the management cluster throttles is told to try again", () => {
+  const refusal = asRefusal(new ApiError(429, { message: "too many requests" }));
+  expect(refusal).toMatchObject({ code: 429, options: { headers: { "Retry-After": "1" } } });
 });

@@ -29,6 +29,10 @@ export interface GatewayOptions {
 const RECEIVE_MS = 30_000;
 /** How long requests in progress may continue after a stop. */
 const GRACE_MS = 5_000;
+/** As much as an API server takes. `kubectl exec` puts its whole command into the request line. */
+const MAX_HEADER_BYTES = 2 ** 20;
+/** To an API server, any other value is true, such as the Python client's `True`. */
+const LASTING = /[?&](watch|follow)(?!=(0|false)(&|$))(=|&|$)/i;
 
 /** Serves until the signal, and settles when every connection is closed. */
 export async function runGateway(options: GatewayOptions): Promise<void> {
@@ -46,7 +50,7 @@ export async function runGateway(options: GatewayOptions): Promise<void> {
 
   const serve = (request: IncomingMessage, response: ServerResponse, upgrade = false): void => {
     const done = new AbortController();
-    if (upgrade || /[?&](watch|follow)=(true|1)\b/.test(request.url ?? "")) lasting.add(response);
+    if (upgrade || LASTING.test(request.url ?? "")) lasting.add(response);
     response.on("close", () => {
       done.abort();
       lasting.delete(response);
@@ -57,7 +61,10 @@ export async function runGateway(options: GatewayOptions): Promise<void> {
   const timeouts = { handshakeTimeout: 10_000, headersTimeout: 10_000, requestTimeout: RECEIVE_MS };
   const probing = { connectionsCheckingInterval: 5_000, keepAlive: true, keepAliveInitialDelay: 30_000 };
   // Longer than Go's clients keep an idle connection, so that it is they who close it.
-  const server = createServer({ ...timeouts, ...probing, keepAliveTimeout: 100_000 }, serve)
+  const server = createServer(
+    { ...timeouts, ...probing, keepAliveTimeout: 100_000, maxHeaderSize: MAX_HEADER_BYTES },
+    serve,
+  )
     .on("upgrade", (request, socket, head) => serve(request, responseOn(request, socket as Socket, head), true))
     .on("clientError", (error, socket) => refuseMalformed(error, socket as Socket))
     .on("connection", (socket: Socket) => sockets.add(socket.on("close", () => sockets.delete(socket))));

@@ -15,11 +15,15 @@ export class HttpError extends Error {
   }
 }
 
+/** Kubernetes' clients repeat a request only if its answer has this. */
+export const TRY_AGAIN = { "Retry-After": "1" };
+
 export function asRefusal(error: unknown): HttpError {
   if (error instanceof HttpError) return error;
   if (error instanceof InputError) return new HttpError(400, error.message);
   if (!(error instanceof ApiError)) return new HttpError(500, "the gateway's log has the cause", { cause: error });
   if (error.code === 401) return unauthorized("the management cluster does not accept this token");
+  if (error.code === 429) return new HttpError(429, error.message, { headers: TRY_AGAIN });
   if (error.code >= 400) return new HttpError(error.code === 422 ? 400 : error.code, error.message);
   return new HttpError(503, "the management cluster cannot be reached", { cause: error });
 }

@@ -8,7 +8,7 @@ import { authorize, type Caller } from "../http/callers.ts";
 import { forwarded, returned, upgradeOf } from "./headers.ts";
 import { impersonating, inMember } from "./identity.ts";
 import type { Members } from "./members.ts";
-import { HttpError, notAllowed } from "../http/replies.ts";
+import { HttpError, TRY_AGAIN, notAllowed } from "../http/replies.ts";
 import { proxyPath, type ProxyRoute } from "../http/route.ts";
 
 export interface Exchange {
@@ -29,6 +29,8 @@ export const VERBS: Record<string, string> = {
 export const MAX_PROXIED_MIB = 4;
 /** An API server gives up on a request after 60 s. */
 const ANSWER_MS = 70_000;
+/** Here the answer is a pod's or a node's, which the API server only passes on. */
+const PASSED_ON = /^\/api\/v1\/(nodes|namespaces\/[^/]+\/(pods|services))\/[^/]+\/proxy(\/|$)/;
 
 export async function proxy(exchange: Exchange, route: ProxyRoute, caller: Caller, members: Members): Promise<void> {
   const { request, response, upgrade } = exchange;
@@ -85,9 +87,11 @@ async function ask(
     outgoing.on("error", (error: NodeJS.ErrnoException) => {
       if (answered) return;
       // The member may close an idle socket just as it is reused. Only a read is safe to send twice.
-      const stale = outgoing.reusedSocket && error.code === "ECONNRESET" && request.method === "GET";
-      if (stale && !signal.aborted && !exchange.upgrade) resolve(ask(member, route, exchange, headers, body));
-      else reject(new HttpError(502, `the cluster ${route.name} cannot be reached: ${error.message || error.code}`));
+      const cut = error.code === "ECONNRESET" && request.method === "GET" && !exchange.upgrade;
+      if (cut && outgoing.reusedSocket && !signal.aborted) return resolve(ask(member, route, exchange, headers, body));
+      // A client that dialled the member itself would repeat a read that was cut off.
+      const message = `the cluster ${route.name} cannot be reached: ${error.message || error.code}`;
+      reject(new HttpError(502, message, { headers: cut ? TRY_AGAIN : undefined }));
     });
     const stop = (): void => void (answered || outgoing.destroy(new Error("the caller has gone")));
     if (signal.aborted) stop();
@@ -99,7 +103,7 @@ async function ask(
 function answerHeaders(answer: IncomingMessage, member: Connection, route: ProxyRoute): OutgoingHttpHeaders {
   const { statusCode = 0, headers } = answer;
   // A member's 401 is not passed on, since the caller would take its own token for invalid.
-  if (statusCode === 401)
+  if (statusCode === 401 && !PASSED_ON.test(route.rest))
     throw new HttpError(502, `the cluster ${route.name} refuses the credentials of its kubeconfig`);
   if (statusCode < 200) throw new HttpError(502, `the cluster ${route.name} switched protocols unasked`);
   if (!headers.location) return returned(headers);
