@@ -1,5 +1,6 @@
 // k3s itself is not to be had from Debian or conda-forge, so its playbooks run against a program that records its calls.
 import { X509Certificate } from "node:crypto";
+import { renewCertificate } from "@chandler/declarative/kit";
 import { readDocument } from "@chandler/input";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { k3s } from "../../packages/clusters/src/providers/machines/installers/k3s.ts";
@@ -44,6 +45,30 @@ describe("the files of k3s", () => {
       "cluster-init": undefined,
       server: "https://api.example.com:8443",
     });
+  });
+
+  test("every server, and no agent, is told which bundled parts to leave out", async () => {
+    const disabled = async (role, operation, disable) =>
+      yaml((await filesOf(role, operation, { k3s: { disable } }))[CONFIG]).disable;
+    for (const operation of ["create", "join"])
+      expect(await disabled("master", operation, ["traefik", "servicelb", "traefik"])).toEqual([
+        "servicelb",
+        "traefik",
+      ]);
+    expect([await disabled("master", "join", []), await disabled("node", "join", ["traefik"])]).toEqual([
+      undefined,
+      undefined,
+    ]);
+  });
+
+  test("the token of a CA with a chain has the hash of its root, as k3s reckons it", async () => {
+    const root = await renewCertificate({ name: "root", validityMs: 3_600_000 });
+    const middle = await renewCertificate({ name: "middle", authority: root, validityMs: 3_600_000 });
+    const own = await renewCertificate({ name: "own", authority: middle, validityMs: 3_600_000 });
+    const hashIn = async (file) =>
+      yaml((await filesOf("node", "join", {}, { ...authorities, "ca.crt": file }))[CONFIG]).token.slice(3, 67);
+    expect(await hashIn(own.cert + root.cert + middle.cert)).toBe(sha256(new X509Certificate(root.cert).raw));
+    expect(await hashIn(own.cert + middle.cert)).toBe(sha256(own.cert + middle.cert));
   });
 
   test("an agent gets nothing that makes an admin, and no other cluster's token", async () => {

@@ -20,7 +20,12 @@ test.each([
 ])("with the address %s, cloudcore is reached at %s and runs on %s", (address, cloudcore_address, cloudcore_host) => {
   const hosts = { masterList: listOf("192.0.2.1", "192.0.2.2"), nodeList: listOf("192.0.2.3") };
   const site = siteOf({}, { ...hosts, kubeEdge: { version: "v1.23.1", address } });
-  expect(kubeedge.vars(site)).toEqual({ kubeedge_version: "1.23.1", cloudcore_address, cloudcore_host });
+  expect(kubeedge.vars(site)).toEqual({
+    kubeedge_version: "1.23.1",
+    cloudcore_address,
+    cloudcore_host,
+    taint_edge: true,
+  });
 });
 
 test.each([
@@ -54,8 +59,8 @@ test.each([
   let network, master, edge;
   const callsOf = (host, program) => host.calls().filter((call) => call.startsWith(program));
 
-  function run(operation, { version = "1.22.1", address, installer = "kubeadm", ...spec } = {}) {
-    const site = siteOf({}, { masterList: listOf(master.ip), kubeEdge: { version, address }, ...spec });
+  function run(operation, { version = "1.22.1", address, taint, installer = "kubeadm", ...spec } = {}) {
+    const site = siteOf({}, { masterList: listOf(master.ip), kubeEdge: { version, address, taint }, ...spec });
     const control = operation === "delete" ? undefined : as(master, { role: "master", installer });
     return runInstaller(network, kubeedge, site, operation, [[edge, "edge"]], { control });
   }
@@ -124,14 +129,14 @@ test.each([
     expect([edge, master].flatMap((host) => callsOf(host, "keadm"))).toEqual([]);
   });
 
-  test("rejoin resets the host, and takes up its Node again, here with systemd-resolved", async () => {
+  test("rejoin resets the host, and takes up its Node again, here with systemd-resolved and no taint", async () => {
     edge.write(RESOLVED, "nameserver 192.0.2.53\n");
     master.write("/run/node", "node/sensor\n");
-    expect((await run("rejoin")).failures).toEqual([]);
+    expect((await run("rejoin", { taint: false })).failures).toEqual([]);
     expect(callsOf(edge, "keadm")).toEqual([
       "keadm reset edge --force",
       expect.stringMatching(
-        `^keadm join .* ${KUBELET}.ResolverConfig=${RESOLVED} --edgenode-name=rejoining.invalid ` +
+        `^keadm join .*NodeIP=${edge.ip} ${KUBELET}.ResolverConfig=${RESOLVED} --edgenode-name=rejoining.invalid ` +
           "--set=Modules.Edged.HostnameOverride=sensor$",
       ),
     ]);

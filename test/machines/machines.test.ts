@@ -132,6 +132,8 @@ describe("admission", () => {
     [{ nodeList: listOf(["{{ lookup('pipe') }}"]) }, "spec.nodeList[0].ip"],
     [{ ssh: { secretRef: { name: "login" }, user: "-oProxyCommand=id" } }, "spec.ssh.user"],
     [{ kubeVersion: "1.34" }, "must name a patch release"],
+    [{ provider: "K3s", k3s: { disable: ["flannel"] } }, "spec.k3s.disable[0]"],
+    [{ k3s: { disable: ["traefik"] } }, "k3s"],
   ])("the API server and render both refuse %j", async (change, message) => {
     const spec = { masterList: listOf([a]), ...change };
     await expect(fleets.create(spec)).rejects.toThrow(message);
@@ -404,6 +406,26 @@ describe("hosts", () => {
       vars: { kube_version: VERSION },
     });
     expect((await running(cluster)).machines).toMatchObject([{ version: VERSION }, { version: "1.23.0" }]);
+
+    // As a Node and a broker that came before the taint.
+    const [taint, theirs] = ["node-role.kubernetes.io/edge", "theirs"].map((key) => ({ key, effect: "NoSchedule" }));
+    const labels = { app: "broker" };
+    const template = { metadata: { labels }, spec: { containers: [{ name: "app", image: "example.com/app:1" }] } };
+    const broker = object("apps/v1", "DaemonSet", "edge-eclipse-mosquitto", {
+      spec: { selector: { matchLabels: labels }, template },
+    });
+    await fleets.member.create(namespace("kubeedge"));
+    const made = await fleets.member.create(inNamespace(broker, "kubeedge"));
+    const { taints } = (await fleets.member.create(object("v1", "Node", nameOf(edge), { spec: { taints: [theirs] } })))
+      .spec;
+    await retry(world, cluster);
+    await until(async () => expect((await fleets.node(edge)).spec.taints).toEqual([...taints, taint]));
+    expect((await fleets.member.get(refOf(made))).spec.template.spec.tolerations).toEqual([
+      { ...taint, operator: "Exists" },
+    ]);
+    await cluster.update({ kubeEdge: { taint: false } });
+    await until(async () => expect((await fleets.node(edge)).spec.taints).toEqual(taints));
+
     const moved = { kubeEdge: { address: "198.51.100.9" } };
     await expect(cluster.update(moved)).rejects.toThrow("it stays until they have left");
     const { data } = await cluster.object(configMap("main-machines"));

@@ -99,7 +99,7 @@
             as_before: ["--edgenode-name=rejoining.invalid", "--set={{ edged.name }}={{ node_name }}"]
             tainted: ["--set={{ edged.key }}={{ edge_taint.key }}", "--set={{ edged.effect }}={{ edge_taint.effect }}"]
             resolving: ["--set={{ edged.resolver }}={{ resolved_file }}"]
-            optional: "{{ (tainted if taint_edge | default(true) else []) + (resolving if resolved.stat.exists else []) }}"
+            optional: "{{ (tainted if taint_edge else []) + (resolving if resolved.stat.exists else []) }}"
             # Up to 1.23, --set finds most of these only by their names in Go.
             go_names:
               ip: Modules.Edged.NodeIP

@@ -12,7 +12,7 @@ import { JOB_RBAC } from "./jobs/objects.ts";
 import { reconcileMachines } from "./lifecycle/provision.ts";
 import { releaseMachines } from "./lifecycle/release.ts";
 import { checkHosts, machineRules } from "./rules.ts";
-import { machineSpec, type MachineSpec, type MachineStepContext } from "./spec.ts";
+import { k3sSpec, machineSpec, type MachineSpec, type MachineStepContext } from "./spec.ts";
 import { isTouched, machinesIn } from "./state/states.ts";
 import { ascending, bare } from "./state/versions.ts";
 import { machineStatus, type MachineStatus } from "./status.ts";
@@ -25,7 +25,10 @@ export const kubeadmProvider: Provider<MachineSpec, unknown, MachineStatus> = {
   addons: coreAddons,
 };
 
-export const k3sProvider = onMachines("K3s", k3s);
+export const k3sProvider: Provider<MachineSpec, unknown, MachineStatus> = {
+  ...onMachines("K3s", k3s),
+  spec: { ...machineSpec, ...k3sSpec },
+};
 
 function onMachines(name: string, installer: Installer): Provider<MachineSpec, unknown, MachineStatus> {
   return {

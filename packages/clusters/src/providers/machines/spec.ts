@@ -112,11 +112,33 @@ export const machineSpec = {
         description: "KubeEdge's, from 1.21.0.",
       },
       address: { ...ip, description: "Where edge nodes reach cloudcore; by default, the first master's address." },
+      taint: {
+        type: "boolean",
+        description: "Unless false, edge nodes have the taint node-role.kubernetes.io/edge:NoSchedule.",
+      },
     },
   },
 } as const;
 
-export type MachineSpec = ClusterSpec & InferFields<typeof machineSpec>;
+/** What k3s's `--disable` takes. */
+const K3S_PARTS = ["traefik", "servicelb", "local-storage", "metrics-server", "coredns", "runtimes"] as const;
+
+export const k3sSpec = {
+  k3s: {
+    type: "object",
+    description: "For K3s.",
+    properties: {
+      disable: {
+        type: "array",
+        maxItems: K3S_PARTS.length,
+        items: { type: "string", enum: K3S_PARTS },
+        description: "Bundled parts to leave out, such as traefik and servicelb, which take ports 80 and 443.",
+      },
+    },
+  },
+} as const;
+
+export type MachineSpec = ClusterSpec & InferFields<typeof machineSpec> & InferFields<typeof k3sSpec>;
 export type MachineStepContext = ProviderContext<MachineSpec, MachineStatus>;
 
 type Block = "job" | "nodeCare" | "selfHealing";

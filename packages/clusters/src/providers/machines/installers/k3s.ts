@@ -1,5 +1,5 @@
 // k3s brings its own runtime, flannel, CoreDNS and kube-proxy, so a host needs one program and these files.
-import { createHash, createHmac } from "node:crypto";
+import { X509Certificate, createHash, createHmac } from "node:crypto";
 import { writeYaml } from "@chandler/declarative/kit";
 import { addressAt } from "../../../core/networks.ts";
 import { etcdAccess, etcdClientFiles } from "./etcd.ts";
@@ -31,7 +31,9 @@ export const k3s: Installer = {
 };
 
 function serverConfig(target: TargetCluster, { ip }: Host, isFirst: boolean): object {
+  const disable = [...new Set(target.spec.k3s?.disable)].sort();
   return {
+    ...(disable.length > 0 && { disable }),
     token: tokenOf(target, "server"),
     "agent-token": passwordOf(target, "node"),
     "tls-san": [...new Set([new URL(target.server).hostname, ip])],
@@ -74,8 +76,23 @@ function registryFiles({ spec: { imageRegistry } }: TargetCluster): HostFile[] {
 
 /** The token includes the CA file's hash, so that a host verifies the server before it sends the password. */
 function tokenOf(target: TargetCluster, user: User): string {
-  const hash = createHash("sha256").update(target.cas["ca.crt"] ?? "");
-  return `K10${hash.digest("hex")}::${user}:${passwordOf(target, user)}`;
+  return `K10${hashOfCA(target.cas["ca.crt"] ?? "")}::${user}:${passwordOf(target, user)}`;
+}
+
+/** k3s hashes the file as it is, unless it holds a chain up to a root. It then hashes that root's DER. */
+function hashOfCA(file: string): string {
+  const blocks = file.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];
+  const [own, ...above] = blocks.map((block) => new X509Certificate(block));
+  return createHash("sha256")
+    .update((own && rootOf(own, above)?.raw) ?? file)
+    .digest("hex");
+}
+
+function rootOf(certificate: X509Certificate, others: X509Certificate[]): X509Certificate | undefined {
+  const issuer = others.find((other) => certificate.verify(other.publicKey));
+  if (!issuer || issuer.verify(issuer.publicKey)) return issuer;
+  const rest = others.filter((other) => other !== issuer);
+  return rootOf(issuer, rest);
 }
 
 /**

@@ -14,6 +14,7 @@ export const kubeedge: Installer = {
       kubeedge_version: target.spec.kubeEdge?.version.replace(/^v/, ""),
       cloudcore_address: address,
       cloudcore_host: host,
+      taint_edge: target.spec.kubeEdge?.taint !== false,
     };
   },
   files: (target, host, operation) =>

@@ -7,6 +7,7 @@ import type { ClusterStatus } from "../../../core/spec.ts";
 import type { MachineContext, ControlPlane, Move } from "../state/context.ts";
 import { takenAmong } from "../state/claims.ts";
 import { applyJobResult } from "./job-result.ts";
+import { edgeNodes, keepEdgeTaint } from "./edge-taint.ts";
 import { heal } from "./heal.ts";
 import { Jobs } from "../jobs/jobs.ts";
 import { keepHostKeys, loginVersion } from "../jobs/login.ts";
@@ -105,10 +106,12 @@ function prepare(context: MachineContext): Move | undefined {
 async function maintainNodes(context: MachineContext, jobs: Jobs): Promise<Move | undefined> {
   const { step, states } = context;
   const healing = blockOf(step.spec, "selfHealing").enabled;
+  const isWatched = healing || edgeNodes(context).length > 0;
   // After a precheck, hosts that were already nodes may still have a cordon that chandler set.
-  if (!healing && !phaseOf(context) && jobs.latest?.operation !== "precheck") return undefined;
+  if (!isWatched && !phaseOf(context) && jobs.latest?.operation !== "precheck") return undefined;
   return visitMember(context, async (member) => {
     const nodes = await Nodes.of(member);
+    await keepEdgeTaint(context, nodes);
     const planned = await plan(context, nodes);
     // Healing also runs while other work waits, since it may be waiting for the unhealthy node.
     const remedy = healing && (!planned || "waiting" in planned) ? heal(context, nodes) : undefined;

@@ -1,6 +1,6 @@
 // Reads, cordons and deletes the member cluster's Nodes.
 import { InputError, Problem, getField, type Client, type KubeObject } from "@chandler/declarative";
-import { messageOf } from "@chandler/declarative/kit";
+import { ApiError, asProblem, messageOf } from "@chandler/declarative/kit";
 import type { Machine } from "../status.ts";
 import type { MachineContext } from "./context.ts";
 
@@ -13,6 +13,7 @@ export function visitMember<T>(
 ): Promise<T> {
   return step.dial(controlPlane.kubeconfig, work).catch((error: unknown) => {
     if (error instanceof Problem || error instanceof InputError || error instanceof TypeError) throw error;
+    if (error instanceof ApiError && error.code === 409) throw asProblem(error);
     throw new Problem("ClusterUnreachable", `${controlPlane.server}: ${messageOf(error)}`, { retry: 5_000 });
   });
 }
@@ -30,6 +31,10 @@ export class Nodes {
 
   get count(): number {
     return this.byName.size;
+  }
+
+  objectOf({ node = "" }: Machine): KubeObject | undefined {
+    return this.byName.get(node);
   }
 
   isReady(machine: Machine): boolean {
@@ -64,7 +69,7 @@ export class Nodes {
     for (const name of this.namesOf(machines)) await this.member.delete({ apiVersion: "v1", kind: "Node", name });
   }
 
-  private async patch(machines: Machine[], patch: object): Promise<void> {
+  async patch(machines: Machine[], patch: object): Promise<void> {
     for (const name of this.namesOf(machines))
       this.byName.set(name, await this.member.patch({ apiVersion: "v1", kind: "Node", name }, patch));
   }
@@ -73,8 +78,8 @@ export class Nodes {
     return machines.flatMap(({ node = "" }) => (this.byName.has(node) ? [node] : []));
   }
 
-  private field({ node = "" }: Machine, path: string): unknown {
-    return getField(this.byName.get(node), path);
+  private field(machine: Machine, path: string): unknown {
+    return getField(this.objectOf(machine), path);
   }
 }
 
