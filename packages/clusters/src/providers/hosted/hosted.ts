@@ -8,13 +8,16 @@ import { JOB_RBAC } from "../machines/jobs/objects.ts";
 import { releaseMachines } from "../machines/lifecycle/release.ts";
 import { checkHosts, nodeRules } from "../machines/rules.ts";
 import { nodeSpec } from "../machines/spec.ts";
+import { keepEndpoints } from "./endpoints.ts";
 import { prepareForNodes } from "./join.ts";
 import { etcdMembers } from "./names.ts";
 import { patches } from "./patches.ts";
 import { precheck } from "./precheck.ts";
 import { provision, type Values } from "./provision.ts";
 import { checkSettings, hostedRules, hostedSchema, settingsOf, type HostedContext, type HostedSpec } from "./spec.ts";
+import { changeState } from "./state.ts";
 import { hostedStatus, type HostedStatus } from "./status.ts";
+import { probeWrites } from "./writes.ts";
 import { agentAddons, checkAgents } from "./tunnel/agents.ts";
 
 export const hosted: Provider<HostedSpec, Values, HostedStatus> = {
@@ -54,7 +57,11 @@ function rangeOf({ kubeVersion = "" }: HostedSpec): string {
 
 async function configure(context: HostedContext, member: Client, values: Values): Promise<void> {
   const { name } = context.resource.metadata;
-  const { state, access, snapshotFailed } = values;
+  const { access, snapshotFailed } = values;
+  const { state, problem } = await probeWrites(name, member, values.state);
+  if (!problem) await keepEndpoints(context, member, state, settingsOf(context.spec).port);
+  await changeState(context, values.state, problem ? state : { ...state, endpoints: "written" });
+  if (problem) throw problem;
   if (access && state.settled)
     await prepareForNodes(context, member, { name, version: state.settled, ...state, ...access });
   const message = `CronJob ${name}-snapshot: the last snapshot has failed; see its Job, and the claim ${name}-snapshots`;

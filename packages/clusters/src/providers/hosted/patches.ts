@@ -1,6 +1,7 @@
 import { edit, getField, omit, set, setField, type Patch } from "@chandler/declarative";
 import { formatImage, listAt, parseImage, podTemplateOf, urlOf } from "@chandler/declarative/kit";
 import { CLUSTER_LABEL } from "../../core/secrets.ts";
+import { noEndpointReconciler } from "./endpoints.ts";
 import {
   APPLIED_FOR,
   TIERS,
@@ -12,7 +13,9 @@ import {
   type Tier,
 } from "./names.ts";
 import type { Values } from "./provision.ts";
+import { restoreCommand } from "./restore-jobs.ts";
 import { nextName } from "./snapshots.ts";
+import { defragmentation, etcdLimits } from "./space.ts";
 import { settingsOf, type HostedSpec, type Settings } from "./spec.ts";
 import { tunnelPatches } from "./tunnel/server.ts";
 import { checkMove } from "./upgrade.ts";
@@ -42,6 +45,9 @@ export function patches(context: Context): Patch[] {
     ...snapshots(context, settings),
     ...restores(context, settings),
     environment(context, settings),
+    noEndpointReconciler(values?.state),
+    etcdLimits(settings, values?.state),
+    defragmentation(context, settings, values?.state),
     ...tunnelPatches(context.name, settings),
     ...(early ? ["StatefulSet", "Deployment", "CronJob", "Job"].map((kind) => omit({ kind })) : []),
   ];
@@ -122,6 +128,7 @@ function snapshots({ name, version, values }: Context, { snapshots: { schedule, 
 
 function restores(context: Context, { restore, members }: Settings): Patch[] {
   const shown = context.values?.restore === "copying" || context.values?.restore === "failed";
+  const { state, bump } = context.values ?? {};
   return etcdMembers(context, 3).flatMap(({ pod, claim }, member) => {
     const job = { kind: "Job", name: `restore-${member}` };
     if (!restore || !shown || member >= members) return [omit(job)];
@@ -131,6 +138,7 @@ function restores(context: Context, { restore, members }: Settings): Patch[] {
         [`${POD}.volumes[name=data].persistentVolumeClaim.claimName`]: claim,
       }),
       setEnv(job, { SNAPSHOT: restore.snapshot.replace(/\.db$/, ""), RESTORED: String(restore.number), POD: pod }),
+      restoreCommand(job, bump, state?.etcd === context.version ? undefined : state?.etcdTag),
     ];
   });
 }

@@ -9,6 +9,8 @@ import type { ControlPlane } from "../machines/state/context.ts";
 import { machinesIn } from "../machines/state/states.ts";
 import { serviceAddress } from "./address.ts";
 import { ensureLeafCertificates } from "./certificates.ts";
+import { quotaFor, withQuota } from "./quota.ts";
+import { afterRestore, readBump } from "./restore-jobs.ts";
 import { restoreStage, type RestoreStage } from "./restore.ts";
 import { hasFailed, snapshotsIn, withScheduled } from "./snapshots.ts";
 import { settingsOf, type HostedContext, type Settings } from "./spec.ts";
@@ -21,6 +23,8 @@ import { readWorkloads, type Workloads } from "./workloads.ts";
 export interface Values {
   state: State;
   restore?: RestoreStage;
+  /** What the restore adds to the snapshot's revision. */
+  bump?: string;
   snapshotFailed?: boolean;
   /** Absent until the API server has an address. */
   access?: { server: string; ca: string; certificates: Record<string, string> };
@@ -34,16 +38,17 @@ export async function provision(context: HostedContext): Promise<Provision<Value
   const live = await readWorkloads(context, settings);
   const cronJob = await readBeside(context, "batch/v1", "CronJob", `${name}-snapshot`);
 
-  let state = withScheduled(stored.state ?? firstState(settings, cas), cronJob);
+  let state = await withQuota(context, withScheduled(stored.state ?? firstState(settings, cas), cronJob));
   state = { ...state, address: settings.address ?? (await serviceAddress(context, settings)) ?? state.address };
   const restore = await restoreStage(context, settings, state, live);
-  if (restore === "done") state = { ...state, restored: String(settings.restore?.number) };
+  const bump = restore && (await readBump(context, settings, state));
+  if (bump && restore === "done") state = afterRestore(state, settings, bump);
   else if (!restore || restore === "failed" || !state.etcd) state = await advance(context, state, live);
   await keepState(context, state, stored);
   if (state.etcd !== stored.state?.etcd) context.wakeIn(0);
 
   const ca = cas["ca.crt"] ?? "";
-  context.report({ snapshots: snapshotsIn(state), caCertHash: pinOf(ca) });
+  context.report({ snapshots: snapshotsIn(state).map(({ name, time }) => ({ name, time })), caCertHash: pinOf(ca) });
   if (!state.address) {
     const message = `waiting until Service ${name}-apiserver has an IP address; spec.hosted.address can state one`;
     return { values: { state }, operation: { phase: "Creating", message } };
@@ -58,7 +63,7 @@ export async function provision(context: HostedContext): Promise<Provision<Value
       : (upgradeUnderWay(context, state) ?? rolloutUnderWay(context, settings, state, live));
   return {
     kubeconfig,
-    values: { state, restore, snapshotFailed: hasFailed(cronJob), access: { server, ca, certificates: hashes } },
+    values: { state, restore, bump, snapshotFailed: hasFailed(cronJob), access: { server, ca, certificates: hashes } },
     operation: own ?? (await reconcileNodes(context, state.settled ?? "", { server, cas, kubeconfig })),
   };
 }
@@ -88,10 +93,11 @@ async function readOrCreateCAs(context: HostedContext, state: State | undefined)
   return cas;
 }
 
-function firstState({ podCIDR, serviceCIDR, members, restore }: Settings, cas: ClusterCAs): State {
+function firstState({ podCIDR, serviceCIDR, members, restore, etcd }: Settings, cas: ClusterCAs): State {
   // A new cluster has no snapshots, so a restore in its spec is left over from an earlier cluster, and counts as done.
   const counts = { members: String(members), restored: String(restore?.number ?? 0) };
-  return { authorities: fingerprintOf(cas), podCIDR, serviceCIDR, etcdState: "new", ...counts };
+  const own = { quota: String(quotaFor(etcd.size)), endpoints: "written" };
+  return { authorities: fingerprintOf(cas), podCIDR, serviceCIDR, etcdState: "new", ...counts, ...own };
 }
 
 /** The pods that a restore, a change of replicas or a new resource has asked for are not all there yet. */

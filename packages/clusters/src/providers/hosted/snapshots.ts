@@ -5,15 +5,22 @@ import type { State } from "./status.ts";
 export interface Snapshot {
   name: string;
   time: string;
+  /** A revision that etcd had reached by then. */
+  minRevision?: string;
 }
 
 export function snapshotsIn({ snapshots = "" }: Pick<State, "snapshots">): Snapshot[] {
-  return [...snapshots.matchAll(/^(\S+) (\S+)$/gm)].map(([, name = "", time = ""]) => ({ name, time }));
+  const lines = [...snapshots.matchAll(/^(\S+) (\S+)(?: (\d+))?$/gm)];
+  return lines.map(([, name = "", time = "", minRevision]) => ({ name, time, minRevision }));
 }
 
 export function withSnapshot(state: State, taken: Snapshot): State {
-  const all = [taken, ...snapshotsIn(state).filter(({ name }) => name !== taken.name)];
-  return { ...state, snapshots: all.map(({ name, time }) => `${name} ${time}\n`).join("") };
+  const all = [
+    { ...taken, minRevision: state.minRevision },
+    ...snapshotsIn(state).filter(({ name }) => name !== taken.name),
+  ];
+  const lines = all.map(({ name, time, minRevision = "0" }) => `${name} ${time} ${minRevision}\n`);
+  return { ...state, snapshots: lines.join("") };
 }
 
 /** The name for the next scheduled snapshot: an unused one, or else the oldest. */

@@ -1,7 +1,7 @@
 // What must be known of a cluster for as long as its data lasts. It is in a ConfigMap that outlives the resource, and
 // the status has a copy, from which a deleted ConfigMap is made again.
 import type { KubeObject } from "@chandler/declarative";
-import { validate } from "@chandler/declarative/kit";
+import { hashOf, validate } from "@chandler/declarative/kit";
 import { precheckFailed } from "../../core/precheck-failed.ts";
 import { isClusters, labelledFor, nameTaken, readBeside } from "../../core/secrets.ts";
 import type { HostedContext } from "./spec.ts";
@@ -27,4 +27,11 @@ export async function keepState(context: HostedContext, state: State, { live }: 
   const configMap = { apiVersion: "v1", kind: "ConfigMap", metadata: labelledFor(context, name), data: state };
   await context.ensure(configMap, { over: live ?? null });
   context.report({ state });
+}
+
+/** For what is found after the render. The next pass acts on it. */
+export async function changeState(context: HostedContext, before: State, after: State): Promise<void> {
+  if (hashOf(before) === hashOf(after)) return;
+  await keepState(context, after, await readState(context));
+  context.wakeIn(0);
 }

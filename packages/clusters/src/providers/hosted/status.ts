@@ -1,6 +1,8 @@
 import type { Infer, InferFields } from "@chandler/declarative";
 import { machineStatus } from "../machines/status.ts";
 
+const digits = { type: "string", pattern: "^[0-9]+$" } as const;
+
 export const stateSchema = {
   type: "object",
   description: "For Hosted: a copy of the ConfigMap NAME-state.",
@@ -28,7 +30,15 @@ export const stateSchema = {
       description: "The version that the controller manager and the scheduler have been moved to.",
     },
     settled: { type: "string", description: "The last version that all of them ran." },
-    snapshots: { type: "string", description: "The snapshots, newest first, each a line with its name and time." },
+    snapshots: {
+      type: "string",
+      description: "The snapshots, newest first, each a line with its name, its time and its minRevision.",
+    },
+    quota: { ...digits, description: "The bytes that etcd's database may take." },
+    alarm: { type: "string", description: "NOSPACE, while etcd is full and refuses writes." },
+    minRevision: { ...digits, description: "A revision that etcd has reached." },
+    maxRevision: { ...digits, description: "A revision that etcd has not reached. A restore goes past it." },
+    endpoints: { type: "string", description: "Set once the operator writes the endpoints of the Service kubernetes." },
   },
 } as const;
 
