@@ -2,10 +2,12 @@
 import { ARCH, archiveOf, sha256 } from "./mirror.ts";
 import { standIn } from "./stand-ins.ts";
 
-/** It leaves what the real one would, and like it refuses to join twice. */
+/** It leaves what the real one would, and like it refuses to join twice, or without its programs and a sound runtime. */
 const kubeadm = `
 case $1 in init | join) ;; *) exit 0 ;; esac
 [ -e /etc/chandler/kubeadm.yaml ] && command -v kubelet || exit 1
+for program in conntrack ip iptables mount nsenter losetup cp; do command -v $program || exit 1; done
+[ -d /etc/cni/net.d ] || { echo "containerd has lost its folder of networks" >&2; exit 1; }
 [ $1 = join -a -e /etc/kubernetes/kubelet.conf ] && exit 1
 mkdir -p /etc/kubernetes/manifests
 touch /etc/kubernetes/kubelet.conf /etc/kubernetes/manifests/kube-apiserver.yaml /run/units/kubelet.active

@@ -22,7 +22,8 @@ case $verb in
     if [ -e "$state.masked" ]; then echo masked; exit 1; fi
     if [ -e "$state.enabled" ]; then echo enabled; else echo disabled; exit 1; fi ;;
   is-active) if [ -e "$state.active" ]; then echo active; else echo inactive; exit 3; fi ;;
-  start | restart) exists || { echo "Unit $unit.service not found." >&2; exit 5; }; touch "$state.active" ;;
+  start | restart) exists || { echo "Unit $unit.service not found." >&2; exit 5; }; touch "$state.active"
+    [ "$unit" != containerd ] || mkdir -p /etc/cni/net.d ;;
   stop) rm -f "$state.active" ;;
   enable) touch "$state.enabled" ;;
   disable) rm -f "$state.enabled" ;;

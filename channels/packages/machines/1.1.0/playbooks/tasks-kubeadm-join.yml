@@ -41,6 +41,12 @@
     - name: Reset the host
       ansible.builtin.import_tasks: tasks-kubeadm-reset.yml
 
+    # The reset has deleted /etc/cni/net.d, which containerd watches. 1.x would never see the pod network, and 2.x exits.
+    - name: Restart containerd
+      ansible.builtin.systemd:
+        name: containerd
+        state: restarted
+
 - name: Write the cluster's settings
   ansible.builtin.import_tasks: tasks-files.yml
 
