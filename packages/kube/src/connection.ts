@@ -1,9 +1,11 @@
 import type { Agent } from "node:http";
 
+export type Headers = Record<string, string | string[]>;
+
 export interface Credentials {
   /** Holds the TLS settings, and the sockets that are kept alive. */
   agent: Agent;
-  headers: Record<string, string>;
+  headers: Headers;
 }
 
 export interface Connection {
@@ -25,7 +27,8 @@ export interface Write {
 /** A socket that idles longer than this may have been dropped on the way without notice. */
 export const keepAlive = { keepAlive: true, timeout: 30_000 };
 
-/** Node.js builds a socket pool's key from all its TLS settings, whole certificates included, on every request. */
-export function forOneServer<T extends Agent>(agent: T): T {
-  return Object.assign(agent, { keepAlive: true, getName: () => "server" });
+/** Acts as `user` alone. Groups that the kubeconfig impersonates would otherwise lend that user their permissions. */
+export function asUser(headers: Headers, user: string): Headers {
+  const others = Object.entries(headers).filter(([name]) => !name.startsWith("Impersonate-"));
+  return { ...Object.fromEntries(others), "Impersonate-User": user };
 }

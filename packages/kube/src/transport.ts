@@ -1,9 +1,11 @@
 import http, { type ClientRequest, type IncomingMessage } from "node:http";
 import https from "node:https";
 import { setTimeout as sleep } from "node:timers/promises";
-import { writeJson } from "@chandler/object";
-import type { Connection, Credentials } from "./connection.ts";
+import { writeJson, type ObjectRef } from "@chandler/object";
+import { asUser, type Connection, type Credentials } from "./connection.ts";
 import { ApiError } from "./errors.ts";
+import { hostOf } from "./network/proxy.ts";
+import { warningsIn } from "./warnings.ts";
 
 export interface Request {
   method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -13,6 +15,8 @@ export interface Request {
   contentType?: string;
   accept?: string;
   timeoutMs?: number;
+  /** The object that it is for. */
+  ref?: ObjectRef;
 }
 
 export interface TransportOptions {
@@ -35,6 +39,8 @@ export interface TransportOptions {
   /** The user to impersonate. */
   user?: string;
   onResponse?: (method: string, code: number) => void;
+  /** Gets each warning that the server gives with a write that it accepts. */
+  onWarning?: (warning: { ref: ObjectRef; text: string; dryRun: boolean }) => void;
 }
 
 export const DEFAULT_OPERATOR = "chandler";
@@ -52,8 +58,14 @@ function requestsUnder(signal: AbortSignal): Set<ClientRequest> {
   if (known) return known;
   const all = new Set<ClientRequest>();
   requests.set(signal, all);
-  signal.addEventListener("abort", () => all.forEach((request) => request.destroy(new Error(STOPPED))));
+  signal.addEventListener("abort", () => all.forEach((request) => end(request, STOPPED)));
   return all;
+}
+
+function end(request: ClientRequest, why: string): void {
+  request.destroy(new Error(why));
+  // A request that waits for a proxy's tunnel would report nothing until it has one.
+  if (!request.socket) request.emit("error", new Error(why));
 }
 
 /** Sends plain JSON over kept-alive connections. */
@@ -66,7 +78,7 @@ export class Transport {
     readonly options: TransportOptions = {},
   ) {
     this.url = new URL(connection.server);
-    this.address = { hostname: this.url.hostname.replace(/^\[|\]$/g, ""), port: this.url.port };
+    this.address = { hostname: hostOf(this.url), port: this.url.port };
   }
 
   async json<T>(request: Request): Promise<T> {
@@ -97,7 +109,13 @@ export class Transport {
     for (let attempt = 0, reloaded = false; ; attempt++) {
       const response = await this.send(request, credentials);
       const code = response.statusCode ?? 0;
-      if (code >= 200 && code < 300) return response;
+      if (code >= 200 && code < 300) {
+        const { ref } = request;
+        if (ref && request.method !== "GET" && response.headers.warning)
+          for (const text of warningsIn(response.headers.warning))
+            this.options.onWarning?.({ ref, text, dryRun: !isWrite });
+        return response;
+      }
       const error = ApiError.fromResponse(code, await this.read(response));
       const retryAfter = code === 429 || code >= 500 ? Number(response.headers["retry-after"] ?? NaN) : NaN;
       if (code === 401 && !reloaded) {
@@ -127,21 +145,19 @@ export class Transport {
         path: this.url.pathname.replace(/\/$/, "") + request.path + search,
         agent: credentials.agent,
         headers: {
-          ...credentials.headers,
-          ...(user && { "Impersonate-User": user }),
+          ...(user ? asUser(credentials.headers, user) : credentials.headers),
           ...(body && { "Content-Type": request.contentType ?? "application/json", "Content-Length": body.length }),
           Accept: request.accept ?? "application/json",
           "User-Agent": operator,
         },
       });
       const deadline = setTimeout(() => {
-        outgoing.destroy(new Error(`no answer within ${timeoutMs / 1000} s`));
+        end(outgoing, `no answer within ${timeoutMs / 1000} s`);
         // Whatever killed this connection has most likely killed the idle ones.
         for (const socket of Object.values(credentials.agent.freeSockets).flat()) socket?.destroy();
       }, timeoutMs);
       let answered = false;
       const underWay = signal && requestsUnder(signal).add(outgoing);
-      if (signal?.aborted) outgoing.destroy(new Error(STOPPED));
       outgoing.on("close", () => (clearTimeout(deadline), underWay?.delete(outgoing)));
       outgoing.on("response", (response) => {
         answered = true;
@@ -154,7 +170,8 @@ export class Transport {
         if (stale && !answered) resolve(this.send(request, credentials));
         else reject(this.unreachable(error));
       });
-      outgoing.end(body);
+      if (signal?.aborted) end(outgoing, STOPPED);
+      else outgoing.end(body);
     });
   }
 

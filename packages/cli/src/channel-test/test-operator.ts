@@ -4,7 +4,7 @@ import type { Source } from "@chandler/channels";
 import type { AddonKind, AddonResource } from "@chandler/declarative";
 import { operate } from "@chandler/declarative/operator";
 import { operatorRoles, type PackageRbac } from "@chandler/declarative/rbac";
-import { KubeClient, hasCode, type Connection } from "@chandler/kube";
+import { asUser, KubeClient, hasCode, type Connection } from "@chandler/kube";
 import { messageOf } from "@chandler/object";
 import { pino } from "pino";
 import type { Operator } from "../operator.ts";
@@ -97,7 +97,7 @@ export class TestOperator {
       server: admin.server,
       credentials: async (refused) => {
         last = await admin.credentials(refused && last);
-        return { ...last, headers: { ...last.headers, "Impersonate-User": user } };
+        return { ...last, headers: asUser(last.headers, user) };
       },
       beforeWrite: async (write) => {
         const target = targetOf(write);

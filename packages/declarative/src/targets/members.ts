@@ -65,11 +65,12 @@ export class Members {
       throw error;
     });
     if (readInline(text).server !== member.cluster?.client.transport.connection.server) {
+      const connection = await connectInline(read);
       member.closing?.abort();
       member.closing = new AbortController();
       const signal = AbortSignal.any([this.options.signal, member.closing.signal]);
       setMaxListeners(0, signal);
-      const client = new KubeClient(await connectInline(read), { ...home.transport.options, signal });
+      const client = new KubeClient(connection, { ...home.transport.options, signal });
       member.cluster = clusterFor({ ...this.options, client, signal });
     }
     const { client, facts } = member.cluster;

@@ -1,8 +1,7 @@
 // The gateway decides nothing itself: each question goes to the management cluster under the caller's own token.
-import type { IncomingMessage } from "node:http";
-import { Agent, type AgentOptions } from "node:https";
+import type { Agent, IncomingMessage } from "node:http";
 import type { AddonKind } from "@chandler/declarative";
-import { KubeClient, hasCode, keepAlive, type Connection } from "@chandler/kube";
+import { KubeClient, hasCode, withoutCertificate, type Connection } from "@chandler/kube";
 import { HttpError, unauthorized } from "./replies.ts";
 import type { Place } from "./route.ts";
 
@@ -66,7 +65,7 @@ export async function requireTokensChecked(management: Connection): Promise<void
 
 function clientWith(management: Connection, token: string): KubeClient {
   const credentials: Connection["credentials"] = async () => ({
-    agent: withoutCertificate((await management.credentials()).agent as Agent),
+    agent: bareAgent((await management.credentials()).agent),
     headers: { Authorization: `Bearer ${token}` },
   });
   return new KubeClient({ server: management.server, credentials }, { retries: 0 });
@@ -76,9 +75,8 @@ function clientWith(management: Connection, token: string): KubeClient {
  * An API server prefers a client certificate to a token, so sending the gateway's would give every caller its
  * permissions.
  */
-function withoutCertificate(own: Agent): Agent {
-  const { ca, servername, rejectUnauthorized = true }: AgentOptions = own.options ?? {};
-  const agent = bareAgents.get(own) ?? new Agent({ ...keepAlive, ca, servername, rejectUnauthorized });
+function bareAgent(own: Agent): Agent {
+  const agent = bareAgents.get(own) ?? withoutCertificate(own);
   bareAgents.set(own, agent);
   return agent;
 }

@@ -1,33 +1,43 @@
-import type { Agent } from "node:http";
-import type { RequestOptions } from "node:https";
-import type { KubeConfig } from "@kubernetes/client-node";
-import { forOneServer, keepAlive, type Connection, type Credentials } from "../connection.ts";
-import type { KubeconfigOptions } from "./files.ts";
+import { isSameJson, messageOf } from "@chandler/object";
+import type { Connection } from "../connection.ts";
+import { ApiError } from "../errors.ts";
+import { serverOf } from "./cluster.ts";
+import { loadKubeconfig, type KubeconfigOptions, type Selected } from "./files.ts";
+import { credentialIssuer, type Issued } from "./issuer.ts";
+import { hasExpired } from "./login/login.ts";
 
 const REFRESH_MS = 30_000;
 
 /** A connection whose credentials follow their files and plugins as those rotate. */
 export async function connect(options: KubeconfigOptions = {}): Promise<Connection> {
-  // The client library is slow to import, and most commands never need it.
-  const { loadKubeconfig } = await import("./files.ts");
-  let config = loadKubeconfig(options);
-  const context = config.getCurrentContext();
-  const server = config.getCurrentCluster()?.server ?? "";
+  let selected = loadKubeconfig(options);
+  const { context, namespace } = selected;
+  const server = serverOf(selected.cluster);
   const issue = credentialIssuer();
-  let current = await issue(config);
+  let current = await issue(selected, false);
   let issuedAt = performance.now();
-  let refreshing: Promise<Credentials> | undefined;
+  let refreshing: Promise<Issued> | undefined;
 
-  const refresh = async (refused: boolean): Promise<Credentials> => {
+  const reloaded = (): Selected => {
     try {
-      // A plugin's credential is kept until it expires; loading the file again would forget it.
-      const reloaded = refused || !config.getCurrentUser()?.exec ? loadKubeconfig({ ...options, context }) : config;
+      const next = loadKubeconfig({ ...options, context });
       // Another cluster's credentials must never be sent to this one.
-      if (reloaded.getCurrentCluster()?.server === server) config = reloaded;
-      current = await issue(config);
+      return next.context === context && serverOf(next.cluster) === server ? next : selected;
+    } catch {
+      // The file may be half written, or have been a pipe.
+      return selected;
+    }
+  };
+
+  const refresh = async (refused: boolean): Promise<Issued> => {
+    try {
+      const next = await issue((selected = reloaded()), refused);
+      // Requests under way hold `current`, and a 401 must still be traced to it.
+      const isSame = next.agent === current.agent && isSameJson(next.headers, current.headers);
+      current = isSame && !refused ? Object.assign(current, next) : next;
     } catch (error) {
-      // A file may be half written during its rotation, so the last credentials are used until the server refuses them.
-      if (refused) throw error;
+      // A file may be missing during its rotation, so the last credentials are used while they may be good.
+      if (refused || hasExpired(current)) throw new ApiError(0, { message: messageOf(error) });
     }
     issuedAt = performance.now();
     return current;
@@ -35,24 +45,14 @@ export async function connect(options: KubeconfigOptions = {}): Promise<Connecti
 
   return {
     server,
-    namespace: config.getContextObject(context)?.namespace?.trim(),
+    namespace,
     async credentials(refused) {
-      if (refused !== current && performance.now() - issuedAt < REFRESH_MS) return current;
+      if (refreshing) {
+        const next = await refreshing;
+        if (refused !== next) return next;
+      }
+      if (refused !== current && !hasExpired(current) && performance.now() - issuedAt < REFRESH_MS) return current;
       return (refreshing ??= refresh(refused === current).finally(() => (refreshing = undefined)));
     },
-  };
-}
-
-/** The library makes an agent, and so a TLS connection, for each request. This keeps one until the keys change. */
-function credentialIssuer(): (config: KubeConfig) => Promise<Credentials> {
-  let kept: { keys: string; agent: Agent } | undefined;
-  return async (config) => {
-    const request: RequestOptions = { timeout: keepAlive.timeout };
-    await config.applyToHTTPSOptions(request);
-    const keys = JSON.stringify([request.ca, request.cert, request.key]);
-    if (kept?.keys !== keys) kept = { keys, agent: forOneServer(request.agent as Agent) };
-    const headers = Object.entries((request.headers ?? {}) as Record<string, string>);
-    if (request.auth) headers.push(["Authorization", `Basic ${Buffer.from(request.auth).toString("base64")}`]);
-    return { agent: kept.agent, headers: Object.fromEntries(headers.map(([name, value]) => [name, value.trim()])) };
   };
 }

@@ -1,8 +1,10 @@
 // A kubeconfig that comes from a user, and not from the operator's own environment.
-import { Agent } from "node:https";
-import { cleanLines } from "@chandler/object";
-import { load } from "js-yaml";
-import { forOneServer, keepAlive, type Connection, type Credentials } from "../connection.ts";
+import { isSameJson, messageOf } from "@chandler/object";
+import type { Connection, Credentials } from "../connection.ts";
+import { createAgent, type TlsSettings } from "../network/agent.ts";
+import { entriesOf, isTrue, parseDocument, textOf, type EntryKind, type Fields } from "./document.ts";
+import { fromBase64 } from "./entry.ts";
+import { basic, bearer } from "./login/login.ts";
 
 const REFRESH_MS = 30_000;
 const MAX_BYTES = 1024 * 1024;
@@ -17,17 +19,16 @@ export class InlineKubeconfigError extends Error {
 export interface InlineKubeconfig {
   server: string;
   namespace?: string;
-  tls: { ca?: string; cert?: string; key?: string; servername?: string; rejectUnauthorized: boolean };
+  tls: TlsSettings;
   headers: Record<string, string>;
 }
 
 /** The current context, or the only one. No message quotes a value. */
 export function readInline(text: string): InlineKubeconfig {
   const config = parse(text);
-  const entries = (list: string): Record<string, unknown>[] => [config[list]].flat().map(asMap);
-  const named = (kind: string, name: unknown): Record<string, unknown> | undefined =>
-    entries(`${kind}s`).flatMap((entry) => (entry[kind] && entry.name === name ? [asMap(entry[kind])] : []))[0];
-  const [first, second] = entries("contexts");
+  const named = (kind: EntryKind, name: unknown): Fields | undefined =>
+    entriesOf(config, kind).find((entry) => entry.name === (textOf(name) ?? ""))?.fields;
+  const [first, second] = entriesOf(config, "context");
   const context = named("context", config["current-context"] || (second ? undefined : first?.name));
   if (!context) throw new InlineKubeconfigError("it has no current context");
   const [cluster, user = {}] = [named("cluster", context.cluster), named("user", context.user)];
@@ -40,11 +41,9 @@ export function readInline(text: string): InlineKubeconfig {
   const server = textOf(cluster?.server) ?? "";
   if (!/^https:\/\/[^@]+$/.test(server) || !URL.canParse(server))
     throw new InlineKubeconfigError("its context needs a cluster whose server is an https:// address");
-  const pem = (value: unknown): string | undefined =>
-    textOf(value) && Buffer.from(value as string, "base64").toString();
-  const basic =
-    textOf(user.username) && Buffer.from(`${textOf(user.username)}:${textOf(user.password) ?? ""}`).toString("base64");
-  const authorization = textOf(user.token) ? `Bearer ${textOf(user.token)?.trim()}` : basic && `Basic ${basic}`;
+  const pem = (value: unknown): string | undefined => textOf(value) && fromBase64(String(value));
+  const [token, username, password] = [user.token, user.username, user.password].map(textOf);
+  const authorization = token ? bearer(token) : username && basic(username, password);
   return {
     server,
     namespace: textOf(context.namespace),
@@ -53,7 +52,7 @@ export function readInline(text: string): InlineKubeconfig {
       cert: pem(user["client-certificate-data"]),
       key: pem(user["client-key-data"]),
       servername: textOf(cluster?.["tls-server-name"]),
-      rejectUnauthorized: cluster?.["insecure-skip-tls-verify"] !== true,
+      rejectUnauthorized: !isTrue(cluster?.["insecure-skip-tls-verify"]),
     },
     headers: authorization ? { Authorization: authorization } : {},
   };
@@ -62,25 +61,20 @@ export function readInline(text: string): InlineKubeconfig {
 /** `read` is called again every 30 s of use, and after a 401. Credentials for another server are never taken. */
 export async function connectInline(read: () => Promise<string>): Promise<Connection> {
   let config = readInline(await read());
-  const issue = (agent?: Agent): Credentials => ({
-    agent: agent ?? forOneServer(new Agent({ ...keepAlive, ...config.tls })),
-    headers: config.headers,
-  });
-  let [current, readAt] = [issue(), performance.now()];
+  let [current, readAt] = [{ agent: agentFor(config), headers: config.headers }, performance.now()];
   let refreshing: Promise<Credentials> | undefined;
   const refresh = async (): Promise<Credentials> => {
-    const [before, next] = [
-      config,
-      await read()
-        .then(readInline)
-        .catch(() => config),
-    ];
-    readAt = performance.now();
-    if (next.server !== before.server) return current;
-    config = next;
-    return (current = issue(
-      JSON.stringify(next.tls) === JSON.stringify(before.tls) ? (current.agent as Agent) : undefined,
-    ));
+    try {
+      const next = readInline(await read());
+      if (next.server !== config.server) return current;
+      current = { agent: isSameJson(next.tls, config.tls) ? current.agent : agentFor(next), headers: next.headers };
+      config = next;
+    } catch {
+      // The last credentials are used while the new ones cannot be read.
+    } finally {
+      readAt = performance.now();
+    }
+    return current;
   };
   return {
     server: config.server,
@@ -92,20 +86,20 @@ export async function connectInline(read: () => Promise<string>): Promise<Connec
   };
 }
 
-function parse(text: string): Record<string, unknown> {
+function agentFor(config: InlineKubeconfig): Credentials["agent"] {
+  try {
+    return createAgent(config);
+  } catch (error) {
+    throw new InlineKubeconfigError(messageOf(error));
+  }
+}
+
+function parse(text: string): Fields {
   if (text.length > MAX_BYTES) throw new InlineKubeconfigError("it is over the limit of 1 MiB");
   try {
-    return asMap(load(cleanLines(text), { json: true }));
+    return parseDocument(text);
   } catch {
     // The parser's message quotes the file, with its keys and tokens.
     throw new InlineKubeconfigError("it is not valid YAML or JSON");
   }
-}
-
-function asMap(value: unknown): Record<string, unknown> {
-  return typeof value === "object" && value !== null ? (value as Record<string, unknown>) : {};
-}
-
-function textOf(value: unknown): string | undefined {
-  return typeof value === "string" && value !== "" ? value : undefined;
 }
