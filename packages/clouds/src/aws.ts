@@ -1,3 +1,4 @@
+import { proxiedAgent } from "@chandler/declarative/kit";
 import { REQUEST_MS, wordsIn, type CloudAccess } from "./access.ts";
 
 export const AWS_REGION_PATTERN = "^[a-z]{2,4}(-[a-z]+)+-[0-9]+$";
@@ -12,17 +13,15 @@ const FIXED = {
   retryMode: "standard",
   maxAttempts: 3,
   userAgentAppId: "chandler",
-  // A client lasts for one pass, so it keeps no socket.
-  requestHandler: {
-    ...{ connectionTimeout: 5_000, requestTimeout: REQUEST_MS, throwOnRequestTimeout: true },
-    ...{ httpAgent: { keepAlive: false }, httpsAgent: { keepAlive: false } },
-  },
 };
+
+const LIMITS = { connectionTimeout: 5_000, requestTimeout: REQUEST_MS, throwOnRequestTimeout: true };
 
 type Settings = typeof FIXED & {
   credentials: { accessKeyId: string; secretAccessKey: string; sessionToken?: string };
   region: string;
   endpoint?: string;
+  requestHandler: object;
 };
 
 /** For any client of the AWS SDK. */
@@ -32,5 +31,7 @@ export function awsSettings(access: CloudAccess, region: string): Settings {
   const keys = wordsIn(access, ["aws_access_key_id", "aws_secret_access_key"], ["aws_session_token"]);
   const [accessKeyId = "", secretAccessKey = "", sessionToken] = keys;
   const credentials = { accessKeyId, secretAccessKey, sessionToken: sessionToken || undefined };
-  return { ...FIXED, credentials, region, endpoint: access.endpoint };
+  // A client lasts for one pass, so it keeps no socket.
+  const requestHandler = { ...LIMITS, httpAgent: { keepAlive: false }, httpsAgent: proxiedAgent() };
+  return { ...FIXED, requestHandler, credentials, region, endpoint: access.endpoint };
 }

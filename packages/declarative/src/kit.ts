@@ -2,7 +2,7 @@
 export { cidrsOverlap, decodeText, isCidr, readDocument, validate, writeYaml, type Document } from "@chandler/input";
 export { describeRef, errorAt, hashOf, isRecord, listAt, messageOf, refOf, textAt, type Path } from "@chandler/object";
 export { fieldError, formatPath, quotePath } from "@chandler/object";
-export { ApiError, hasCode, ignoring, within } from "@chandler/kube";
+export { ApiError, hasCode, ignoring, proxiedAgent, proxiedFetch, within } from "@chandler/kube";
 export type { KeyPair, Subject } from "@chandler/kube/certificates";
 export { addCopy, formatImage, parseImage, podTemplateOf, type Image, type PodTemplate } from "@chandler/render";
 export { renewCertificate, type CertificateRequest } from "./steps/certificates.ts";

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { chmod, mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { proxiedFetch } from "@chandler/kube";
 import { execa } from "execa";
 import type { Download } from "./catalog.ts";
 
@@ -33,7 +34,7 @@ export async function download({ url, checksums, member }: Download, target: str
 }
 
 async function fetchBytes(url: string): Promise<Buffer> {
-  const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch((error: Error) => {
+  const response = await proxiedFetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch((error: Error) => {
     throw new Error(`cannot download ${url}: ${(error.cause as Error | undefined)?.message ?? error.message}`);
   });
   if (!response.ok) throw new Error(`cannot download ${url}: the server answered ${response.status}`);

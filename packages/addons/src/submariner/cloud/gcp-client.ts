@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { CloudError, REQUEST_MS, googleSettings } from "@chandler/clouds";
 import { getField } from "@chandler/declarative";
-import { listAt, messageOf, textAt, within } from "@chandler/declarative/kit";
+import { listAt, messageOf, proxiedAgent, textAt, within } from "@chandler/declarative/kit";
 import { JWT } from "google-auth-library";
 import type { Access } from "./firewall.ts";
 
@@ -19,13 +19,14 @@ export class Compute {
     this.account = new JWT({
       ...googleSettings(access),
       scopes: ["https://www.googleapis.com/auth/compute"],
-      // Otherwise the library would use the environment's proxy, which is meant for channels.
+      // The library's own rules for proxies differ from those of every other call.
       transporterOptions: { noProxy: [/./] },
     });
     this.account.transporter.interceptors.request.add({
       resolved: (request) => {
         const url = endpoint ? new URL(request.url.pathname + request.url.search, endpoint) : request.url;
-        return Promise.resolve({ ...request, url, signal: this.signal, redirect: "error" as const });
+        const agent = url.protocol === "https:" ? proxiedAgent() : undefined;
+        return Promise.resolve({ ...request, url, agent, signal: this.signal, redirect: "error" as const });
       },
     });
   }

@@ -1,7 +1,7 @@
 // Google's and Microsoft's full clients need Node.js 22. Their libraries sign in, and the few other calls are made here.
 import { CloudError, REQUEST_MS } from "@chandler/clouds";
 import { getField } from "@chandler/declarative";
-import { messageOf, within } from "@chandler/declarative/kit";
+import { messageOf, proxiedFetch, within } from "@chandler/declarative/kit";
 import type { Access } from "./cloud.ts";
 
 export interface Call {
@@ -16,7 +16,7 @@ export function send({ endpoint, signal }: Access, address: string | URL, option
   const url = new URL(address);
   const target = endpoint ? new URL(url.pathname + url.search, endpoint) : url;
   return within(REQUEST_MS, signal, async (timely) => {
-    const response = await fetch(target, { ...options, signal: timely, redirect: "error" });
+    const response = await proxiedFetch(target, { ...options, signal: timely, redirect: "error" });
     // The body must arrive in time too.
     await response.clone().arrayBuffer();
     return response;
