@@ -12,7 +12,7 @@ import {
   object,
   secret,
 } from "../support/objects.ts";
-import { useWorld } from "../support/world.ts";
+import { until, useWorld } from "../support/world.ts";
 
 const world = useWorld();
 const web = (tag, more) => deployment("web", { container: { image: `example.com/web:${tag}` }, ...more });
@@ -143,4 +143,23 @@ test("a kind with steps is compared by its spec, which shows no nested value", a
   const { exitCode, stdout } = await chandler(["diff", "-f", "-", "--kubeconfig", world.plane.kubeconfig], { input });
   expect([exitCode, stdout]).toEqual([1, expect.stringContaining("+  leaveTimeoutSeconds: 7")]);
   expect(stdout).not.toMatch(/first.example.com|^[-+].*brokerConfig/m);
+});
+
+test("a warning of the server is shown once by diff, and once in an event", async () => {
+  const namespace = await world.namespace();
+  await world.kubectl("label", "namespace", namespace, "pod-security.kubernetes.io/warn=restricted");
+  const addon = await world.install({ "1.0.0": [web("1")], "2.0.0": [web("2")] }, {}, { namespace });
+  await addon.status({ version: "1.0.0" });
+  const warning = `Deployment ${namespace}/web: would violate PodSecurity "restricted:latest": allowPrivilegeEscalation`;
+  const { stderr } = await diff(addon, { version: "2.0.0" });
+  expect(stderr.split("\n")).toEqual([expect.stringContaining(`the server warns of ${warning}`)]);
+
+  await addon.update({ version: "2.0.0" });
+  const events = (reason) =>
+    world.client.list({ apiVersion: "v1", kind: "Event", namespace, fieldSelector: `reason=${reason}` });
+  await until(async () => (await events("Upgraded")).length > 0);
+  await world.operator.idle();
+  expect(await events("ServerWarning")).toMatchObject([
+    { type: "Warning", involvedObject: { kind: "Addon" }, message: expect.stringContaining(warning) },
+  ]);
 });

@@ -1,7 +1,7 @@
 import { refOf, type KubeObject, type ObjectRef, type ObjectType } from "@chandler/object";
 import type { Connection } from "./connection.ts";
 import { Discovery, apiRoot } from "./discovery.ts";
-import { ApiError, ignoring, isKindMissing } from "./errors.ts";
+import { ApiError, hasCode, ignoring, isKindMissing } from "./errors.ts";
 import { DEFAULT_OPERATOR, Transport, type Request, type TransportOptions } from "./transport.ts";
 
 export const FIELD_MANAGER = "chandler";
@@ -63,6 +63,8 @@ export interface Client {
 
 const METADATA_LIST = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 
+const PAGE_SIZE = 250;
+
 /** A watch that outlives its own timeout by this long counts as dead. */
 const WATCH_GRACE_MS = 3_000;
 
@@ -103,27 +105,56 @@ export class KubeClient implements Client {
   }
 
   async list<T extends KubeObject = KubeObject>(selection: Selection): Promise<T[]> {
-    const items: T[] = [];
-    for await (const page of this.pages<T>(selection)) items.push(...page.items);
-    return items;
+    return (await this.snapshot(selection, (item) => item as T)).items;
   }
 
-  async *pages<T extends KubeObject = KubeObject>(selection: Selection, size = 250): AsyncGenerator<Page<T>> {
-    const { apiVersion, kind, labelSelector, fieldSelector } = selection;
+  /** All that match, as of one moment. `shrink` gets each page's items as they arrive. */
+  async snapshot<T>(selection: Selection, shrink: (item: KubeObject) => T): Promise<Page<T>> {
+    let [items, size, next] = [[] as T[], PAGE_SIZE, undefined as string | undefined];
+    for (;;) {
+      try {
+        const page = await this.page(selection, size, next);
+        for (const item of page.items) items.push(shrink(item));
+        if (!page.next) return { items, resourceVersion: page.resourceVersion };
+        next = page.next;
+      } catch (error) {
+        if (!next || !hasCode(error, 410)) throw error;
+        // etcd was compacted meanwhile. As in client-go, the second list has no pages, so that it cannot expire.
+        [items, size, next] = [[], 0, undefined];
+      }
+    }
+  }
+
+  /** Gives no object twice, however long the caller takes. If that is very long, later pages are of a later moment. */
+  async *pages<T extends KubeObject = KubeObject>(selection: Selection, size = PAGE_SIZE): AsyncGenerator<Page<T>> {
     let next: string | undefined;
     do {
-      const query = { labelSelector, fieldSelector, limit: String(size), continue: next };
-      const { items, metadata } = await this.send<{
-        items: T[] | null;
-        metadata: { resourceVersion: string; continue?: string };
-      }>(selection, { method: "GET", query, accept: selection.metadataOnly ? METADATA_LIST : undefined });
-      next = metadata.continue;
-      // Items of built-in kinds come without their type.
-      yield {
-        items: (items ?? []).map((item) => ({ ...item, apiVersion, kind })),
-        resourceVersion: metadata.resourceVersion,
-      };
+      const page = await this.page<T>(selection, size, next).catch((error: unknown) => {
+        if (!hasCode(error, 410) || !error.continueToken) throw error;
+        return this.page<T>(selection, size, error.continueToken);
+      });
+      next = page.next;
+      yield page;
     } while (next);
+  }
+
+  private async page<T extends KubeObject>(
+    selection: Selection,
+    size: number,
+    token?: string,
+  ): Promise<Page<T> & { next?: string }> {
+    const { apiVersion, kind, labelSelector, fieldSelector } = selection;
+    const query = { labelSelector, fieldSelector, limit: size > 0 ? String(size) : undefined, continue: token };
+    const { items, metadata } = await this.send<{
+      items: T[] | null;
+      metadata: { resourceVersion: string; continue?: string };
+    }>(selection, { method: "GET", query, accept: selection.metadataOnly ? METADATA_LIST : undefined });
+    return {
+      // Items of built-in kinds come without their type.
+      items: (items ?? []).map((item) => ({ ...item, apiVersion, kind })),
+      resourceVersion: metadata.resourceVersion,
+      next: metadata.continue,
+    };
   }
 
   async *watch(selection: Selection, resourceVersion: string, seconds: number): AsyncGenerator<WatchEvent> {
@@ -155,7 +186,8 @@ export class KubeClient implements Client {
 
   create<T extends KubeObject>(object: T, options: WriteOptions & { of?: ObjectRef } = {}): Promise<T> {
     const target = options.of ?? { ...refOf(object), name: options.subresource && object.metadata.name };
-    return this.send<T>(target, { method: "POST", body: object, query: this.writeQuery(options) }, options.subresource);
+    const request = { method: "POST", body: object, query: this.writeQuery(options) } as const;
+    return this.send<T>(target, { ...request, ref: options.of ?? refOf(object) }, options.subresource);
   }
 
   update<T extends KubeObject>(object: T, options: WriteOptions = {}): Promise<T> {
@@ -195,7 +227,8 @@ export class KubeClient implements Client {
         message: `not written: it is outside the namespace ${confinedTo}`,
       });
     try {
-      return await this.transport.json<T>({ ...request, path });
+      const ref = changesObject ? (target as ObjectRef) : undefined;
+      return await this.transport.json<T>({ ref, ...request, path });
     } catch (error) {
       if (isKindMissing(error)) this.discovery.forget(target.apiVersion);
       throw error;

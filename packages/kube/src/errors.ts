@@ -8,6 +8,7 @@ interface Status {
   code?: number;
   reason?: string;
   message?: string;
+  metadata?: { continue?: string };
   details?: { causes?: StatusCause[] };
 }
 
@@ -16,6 +17,8 @@ export class ApiError extends Error {
   override name = "ApiError";
   readonly reason: string;
   readonly causes: StatusCause[];
+  /** @internal Where a list whose token has expired can go on, at a later version. */
+  readonly continueToken: string | undefined;
 
   constructor(
     readonly code: number,
@@ -24,6 +27,7 @@ export class ApiError extends Error {
     super(status.message ?? `the API server answered ${code}`);
     this.reason = status.reason ?? "";
     this.causes = status.details?.causes ?? [];
+    this.continueToken = status.metadata?.continue;
   }
 
   /** @internal */

@@ -85,7 +85,10 @@ export async function preview(given: Addon, context: PreviewContext): Promise<Pr
   if (addon.kind.steps?.some((step) => step.when === "before" && step.applies?.(wholeSpec(addon.spec)) !== false))
     return compareSpecs(live, addon.resource, release.version);
 
-  const client = member ?? home;
+  const warnings = new Set<string>();
+  const client = (member ?? home).with({
+    onWarning: ({ ref, text }) => warnings.add(`the server warns of ${describeRef(ref)}: ${text}`),
+  });
   const target = { client, observer: client, facts, ownerExists: () => Promise.resolve(true) };
   const wanted = await withReferenced(addon, read);
   let secrets = valuesReadBy(wanted);
@@ -100,7 +103,7 @@ export async function preview(given: Addon, context: PreviewContext): Promise<Pr
     const plan = await planAddon(target, addon, state, { inventory }, { leftovers: "prune" });
     const dryRun = await runPlan(target, place.expectedBy(plan), { dryRun: true });
     const { changes, notes, ...result } = asPreview(dryRun, addon, release, state);
-    notes.push(...notesOnDefinitions(await checkDefinitions(target, plan)));
+    notes.push(...notesOnDefinitions(await checkDefinitions(target, plan)), ...[...warnings].sort());
     const pending = (next ?? sharedField(addon.kind, live?.status, "chartRelease"))?.pending ?? [];
     return {
       changes: [...place.changes, ...changes],

@@ -1,6 +1,6 @@
 // The one reconciler: whether to act on a resource, and which revision to apply. `deliver.ts` applies it.
 import type { Release } from "@chandler/channels";
-import { isSameJson } from "@chandler/object";
+import { describeRef, isSameJson } from "@chandler/object";
 import { recoverStatus } from "../backup/recover.ts";
 import { rejoinObjects } from "../backup/rejoin.ts";
 import { safeguard } from "../deletion/safeguard.ts";
@@ -52,9 +52,17 @@ export async function reconcile(pass: Pass, services: Services): Promise<Outcome
     return { suspended: true };
   }
   if (isComposite(pass.kind)) return convergeComposite(pass, services, pass.kind);
-  const target = await targetOf(pass, services);
+  const target = notingWarnings(pass, await targetOf(pass, services));
   await rejoinObjects(pass, services, target);
   return judgeTrial(pass, await converge(pass, services, target));
+}
+
+/** A dry run's warning comes again with the write, if that is made. */
+function notingWarnings({ status }: Pass, target: Target): Target {
+  const client = target.client.with({
+    onWarning: ({ ref, text, dryRun }) => void (dryRun || status.noteWarning(`${describeRef(ref)}: ${text}`)),
+  });
+  return { ...target, client };
 }
 
 async function converge(pass: Pass, services: Services, target: Target): Promise<Outcome> {

@@ -2,7 +2,16 @@
 import { Inventory, ObjectProblem, Problem, SHARD, about, isTooLarge, shardOf } from "@chandler/apply";
 import type { Release } from "@chandler/channels";
 import { KubeClient, hasCode } from "@chandler/kube";
-import { describeRef, formatPointer, isSameJson, messageOf, redact, refOf, type KubeObject } from "@chandler/object";
+import {
+  describeRef,
+  formatPointer,
+  hashOf,
+  isSameJson,
+  messageOf,
+  redact,
+  refOf,
+  type KubeObject,
+} from "@chandler/object";
 import type { Logger } from "pino";
 import { nextRecord } from "../backup/keep-record.ts";
 import { RECORD } from "../backup/record.ts";
@@ -48,6 +57,8 @@ export class StatusWriter {
   private notes: AddonStatus = {};
   /** By type: the conditions that the kind's steps have set or removed. */
   private readonly conditions = new Map<string, Parameters<typeof withCondition>[2]>();
+  /** What the API server has said about the writes of this pass. */
+  private readonly warnings: string[] = [];
 
   constructor(
     private readonly sink: StatusSink,
@@ -138,6 +149,10 @@ export class StatusWriter {
     this.conditions.set(type, cause && { ...cause, message: this.redact(cause.message), observedGeneration });
   }
 
+  noteWarning(message: string): void {
+    this.warnings.push(message);
+  }
+
   storeNoted(): Promise<void> {
     return this.store({ ...this.latest.status });
   }
@@ -173,7 +188,11 @@ export class StatusWriter {
       kind: this.resource.kind,
       metadata: { name, namespace, uid },
     };
-    for (const event of eventsFor(outcome, this.resource.status, status)) {
+    // The server repeats a warning with each write of the object.
+    const warnings = this.warnings
+      .map((message) => ({ type: "Warning", reason: "ServerWarning", message: this.redact(message) }) as const)
+      .filter(({ message }) => events.isNews(hashOf([uid, message])));
+    for (const event of [...eventsFor(outcome, this.resource.status, status), ...warnings]) {
       if (event.type === "Warning")
         log.warn({ reason: event.reason, ...placeOfProblem(outcome.problem) }, event.message);
       else log.info({ reason: event.reason }, event.message);

@@ -105,13 +105,10 @@ export class Informer<T extends KubeObject> {
   }
 
   private async list(): Promise<void> {
-    const listed = new Map<string, T>();
     const answered = (this.answered = new Set<string>());
-    let version = "";
-    for await (const page of this.client.pages(this.options.selection)) {
-      for (const item of page.items) listed.set(keyOf(item), this.options.shrink(item));
-      version = page.resourceVersion;
-    }
+    const { selection, shrink } = this.options;
+    const page = await this.client.snapshot(selection, (item) => [keyOf(item), shrink(item)] as const);
+    const [listed, version] = [new Map(page.items), page.resourceVersion];
     const [before, wasSynced, rewound] = [this.items, this.synced, isNewer(this.version, version)];
     // Only an answer that came meanwhile can be ahead of the list. Any other that seems so is from before a restore.
     for (const key of answered) {
