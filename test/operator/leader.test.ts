@@ -1,8 +1,9 @@
 import { eventually } from "@chandler/testkit";
 import { afterEach, expect, test } from "@jest/globals";
-import { configMap, object } from "../support/objects.ts";
+import { account, binding, configMap, inNamespace, namespace, object, role } from "../support/objects.ts";
+import { longTest } from "../support/long.ts";
 import { FaultProxy } from "../support/proxy.ts";
-import { useWorld } from "../support/world.ts";
+import { until, useWorld } from "../support/world.ts";
 
 const world = useWorld({ operator: false });
 const lease = object("coordination.k8s.io/v1", "Lease", "chandler");
@@ -70,3 +71,40 @@ test.each(["cut off from its lease", "paused"])(
     expect(standby.writes()[0].at).toBeGreaterThan(leader.writes().at(-1).at);
   },
 );
+
+const notReady = (operator, cause) =>
+  until(async () => {
+    const response = await operator.fetch("/readyz");
+    expect([response.status, await response.text()]).toEqual([503, expect.stringMatching(cause)]);
+  });
+
+longTest("without its namespace, a replica is not ready and says why, until there is one", async () => {
+  const token = await world.kubectl("config", "view", "--raw", "-o=jsonpath={.users[0].user}");
+  const operator = world.startOperator(["--leader-elect"], {
+    env: { CHANDLER_NAMESPACE: "later" },
+    user: JSON.parse(token),
+  });
+  await notReady(operator, 'cannot take the lease later/chandler: .*namespaces "later" not found');
+  await world.apply(namespace("later"));
+  await operator.ready();
+});
+
+longTest("a replica that may not read the lease, or take it, or list addons, is not ready and says why", async () => {
+  const leader = await replica("15s");
+  await leader.operator.logged("reconciling");
+  const apply = (object) => world.apply(inNamespace(object, "chandler-system"));
+  const allow = (...verbs) =>
+    apply(role("weak", [{ apiGroups: ["coordination.k8s.io"], resources: ["leases"], verbs }]));
+  await apply(account("weak"));
+  await apply(binding("RoleBinding", "weak", "Role", "weak", { name: "weak", namespace: "chandler-system" }));
+  const token = await world.kubectl("-n", "chandler-system", "create", "token", "weak");
+  const standby = world.startOperator(["--leader-elect"], { user: { token } });
+
+  await notReady(standby, 'cannot take the lease .*cannot get resource "leases"');
+  await allow("get", "list", "watch");
+  await notReady(standby, 'cannot take the lease .*cannot patch resource "leases"');
+  await allow("get", "list", "watch", "patch");
+  await standby.ready();
+  await leader.operator.stop();
+  await notReady(standby, "cannot list addons: .*forbidden");
+});

@@ -119,6 +119,10 @@ export class Controller {
     return this.services.addons.usable;
   }
 
+  get listFailure(): unknown {
+    return this.services.addons.failure;
+  }
+
   addons(): Iterable<AddonResource> {
     return this.services.addons.all();
   }

@@ -14,6 +14,7 @@ import { Webhooks, type WebhookOptions } from "../webhooks/webhooks.ts";
 import { Controller, type ControllerOptions } from "./controller.ts";
 import { serve, type Routes } from "./endpoints.ts";
 import { Metrics } from "./metrics.ts";
+import { whyNoStandby, whyNotReconciling } from "./readiness.ts";
 
 export interface OperateOptions {
   kinds: readonly AddonKind[];
@@ -68,16 +69,9 @@ export async function operate(options: OperateOptions): Promise<void> {
   let controller: Controller | undefined;
   const resync = (): void => controller?.resync();
   process.on("SIGUSR2", resync);
-  const isReady = async (): Promise<boolean> =>
-    controller?.ready ??
-    client
-      .with({ timeoutMs: 900, retries: 0 })
-      .serverVersion()
-      .then(
-        () => lease !== undefined,
-        () => false,
-      );
-  const servers = await listen(options, metrics, isReady);
+  const servers = await listen(options, metrics, async () =>
+    !controller && lease ? whyNoStandby(client, lease, `${namespace}/${leaseName}`) : whyNotReconciling(controller),
+  );
   try {
     log.info({ server: connection.server, sources: options.sources.map(({ location }) => location) }, "starting");
     await removeAbandonedFiles();
@@ -138,11 +132,14 @@ function leaseFor(client: KubeClient, options: OperateOptions & { namespace: str
 async function listen(
   options: OperateOptions,
   { registry }: Metrics,
-  isReady: () => Promise<boolean>,
+  whyNotReady: () => Promise<string | undefined>,
 ): Promise<Server[]> {
   const health: Routes = {
     "/healthz": () => ({ body: "ok\n" }),
-    "/readyz": async () => ((await isReady()) ? { body: "ok\n" } : { status: 503, body: "cannot list addons yet\n" }),
+    "/readyz": async () => {
+      const cause = await whyNotReady();
+      return cause ? { status: 503, body: `${cause}\n` } : { body: "ok\n" };
+    },
   };
   const metrics: Routes = { "/metrics": async () => ({ type: registry.contentType, body: await registry.metrics() }) };
   const servers: Server[] = [];

@@ -55,6 +55,11 @@ export class AddonCache {
     return [...this.watches.values()].some(({ informer }) => informer.synced);
   }
 
+  /** Why some kind cannot be listed. */
+  get failure(): unknown {
+    return [...this.watches.values()].find(({ informer }) => informer.failure)?.informer.failure;
+  }
+
   /** Whether an addon that is not here is known not to exist, whatever its kind. */
   get complete(): boolean {
     return this.kindNames.every((kind) => this.knows(kind));

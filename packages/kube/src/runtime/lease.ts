@@ -17,6 +17,7 @@ export interface LeaseOptions {
 }
 
 const TYPE = { apiVersion: "coordination.k8s.io/v1", kind: "Lease" };
+const RETRY_MS = 2_000;
 
 /** Leader election. The holder counts the lease as lost after two thirds of its duration, well before others may take it. */
 export class Lease {
@@ -30,6 +31,9 @@ export class Lease {
 
   /** Aborts when a lease that was held has not been renewed in time. */
   readonly lost: AbortSignal = this.losing.signal;
+
+  /** Why this process could not take the lease if it were free. */
+  obstacle: unknown = new Error("it has not been read yet");
 
   constructor(
     private readonly client: KubeClient,
@@ -68,10 +72,14 @@ export class Lease {
         if (version !== seen.version) seen = { version, since: performance.now() };
         const expired = performance.now() - seen.since > (lease?.spec?.leaseDurationSeconds ?? 0) * 1000;
         if (!lease?.spec?.holderIdentity || expired || this.isOurs(lease)) await this.claim(lease);
+        // A standby that may only read would otherwise find out when it is needed.
+        else if (this.obstacle) await this.within(this.durationMs / 3, signal).patch(this.ref, {}, { dryRun: true });
+        this.obstacle = undefined;
       } catch (error) {
-        if (!hasCode(error, 409) && !signal.aborted) onError(error);
+        if (!hasCode(error, 409) && !signal.aborted) onError((this.obstacle = error));
       }
-      if (!this.held) await pause(this.durationMs / 7.5, changed.signal);
+      const interval = Math.min(this.durationMs / 7.5, this.obstacle ? RETRY_MS : Infinity);
+      if (!this.held) await pause(interval, changed.signal);
     }
     signal.removeEventListener("abort", wake);
     watching.abort();
