@@ -1,11 +1,12 @@
 # hack/image assembles an image of the same layout with no container engine.
-FROM node:22-alpine AS build
+FROM node:26-alpine3.24 AS build
 WORKDIR /src
 COPY . .
 RUN npm ci
 
-FROM alpine:3.22
-RUN apk add --no-cache nodejs kustomize helm git openssh-client-default \
+FROM node:26-alpine3.24
+RUN apk add --no-cache kustomize helm git openssh-client-default \
+  && ln -s /usr/local/bin/node /usr/bin/node \
   && addgroup -g 65532 chandler && adduser -D -H -h /tmp -u 65532 -G chandler chandler
 WORKDIR /opt/chandler
 COPY --from=build /src/dist dist

@@ -1,9 +1,9 @@
-// Packs this machine's Node.js, git, ssh, kustomize and helm, with the libraries that they load, into an OCI archive.
+// Packs the newest Node.js LTS and this machine's git, ssh, kustomize and helm, with the libraries that they load, into an OCI archive.
 import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { rootCertificates } from "node:tls";
-import { ensureProgram } from "@chandler/testkit";
+import { ensureNode, ensureProgram } from "@chandler/testkit";
 import { execa } from "execa";
 import manifest from "../package.json" with { type: "json" };
 import { addProgram, put, writeArchive, type Image } from "./oci.ts";
@@ -24,7 +24,7 @@ const IMAGE: Image = {
 async function fill(root: string): Promise<void> {
   const progress = (message: string): void => console.error(message);
   const gitCore = (await execa("git", ["--exec-path"])).stdout;
-  await addProgram(root, process.execPath, "/usr/bin/node");
+  await addProgram(root, await ensureNode({ progress }), "/usr/bin/node");
   await addProgram(root, join(gitCore, "git"), "/usr/bin/git");
   await addProgram(root, join(gitCore, "git-remote-http"), "/usr/lib/git-core/git-remote-http");
   symlinkSync("git-remote-http", join(root, "usr/lib/git-core/git-remote-https"));

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { copyFile, mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
-import { ensureHelm, ensureProgram, installedBin } from "@chandler/testkit";
+import { ensureHelm, ensureNode, ensureProgram, installedBin } from "@chandler/testkit";
 import { execa } from "execa";
 
 const progress = (message: string): void => console.error(message);
@@ -65,6 +65,7 @@ async function installAll(): Promise<string[]> {
   // Charts are compared with both.
   if (process.env.CHANDLER_LONG) for (const major of [3, 4] as const) await ensureHelm(major, { progress });
   if (process.env.CHANDLER_LONG) folders.add(dirname(await ensureProgram("flux", { progress })));
+  if (process.env.CHANDLER_LONG) await ensureNode({ progress });
   await installFromDebian({
     memcached: "memcached",
     "docker-registry": "docker-registry",

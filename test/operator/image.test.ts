@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createHash } from "node:crypto";
-import { Daemon } from "@chandler/testkit";
+import { Daemon, NODE_VERSION } from "@chandler/testkit";
 import { expect, test } from "@jest/globals";
 import { execa } from "execa";
 import { ROOT } from "../support/cli.ts";
@@ -63,6 +63,7 @@ if (cannotUnshare)
 
     for (const program of ["git", "helm", "kustomize"])
       expect((await execa("unshare", inImage(program, "version"))).stdout).toMatch(/\d+\.\d+/);
+    expect((await execa("unshare", inImage("node", "--version"))).stdout).toBe(`v${NODE_VERSION}`);
     const flags = ["--leader-elect", "--metrics-bind-address=0", "--health-probe-bind-address=0"];
 
     // CoreDNS comes from the built-in channels, which count only once both of these have answered.

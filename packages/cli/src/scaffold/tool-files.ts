@@ -36,13 +36,14 @@ export function toolFiles({ name }: Project, archive: string): Record<string, st
     }),
     ".gitignore": "node_modules/\ndist/\n",
     ".dockerignore": ".git\nnode_modules\ndist\n",
-    Dockerfile: `FROM node:22-alpine AS build
+    Dockerfile: `FROM node:26-alpine3.24 AS build
 WORKDIR /src
 COPY . .
 RUN npm install && npm run build && npm prune --omit=dev
 
-FROM alpine:3.22
-RUN apk add --no-cache nodejs kustomize helm git openssh-client-default \\
+FROM node:26-alpine3.24
+RUN apk add --no-cache kustomize helm git openssh-client-default \\
+  && ln -s /usr/local/bin/node /usr/bin/node \\
   && addgroup -g 65532 nonroot && adduser -D -H -h /tmp -u 65532 -G nonroot nonroot
 WORKDIR /opt/operator
 COPY --from=build /src/node_modules node_modules

@@ -8,6 +8,8 @@ const PROMETHEUS_VERSION = "2.34.0";
 const COSIGN_VERSION = "3.0.4";
 const CRANE_VERSION = "0.21.6";
 const FLUX_VERSION = "2.8.8";
+/** Of the newest LTS line, which the images run on. */
+export const NODE_VERSION = "26.10.0";
 
 /** A maker's release: a program or an archive that holds it, and the file that lists its SHA-256. */
 export interface Download {
@@ -114,4 +116,15 @@ export function helmSpec(version: string): ProgramSpec {
   const url = `https://get.helm.sh/helm-v${version}-${os}-${arch}.tar.gz`;
   const download = { url, checksums: `${url}.sha256sum`, member: `${os}-${arch}/helm` };
   return { name: "helm", conda: `kubernetes-helm=${version}`, download };
+}
+
+export function nodeSpec(): ProgramSpec {
+  const release = `https://nodejs.org/dist/v${NODE_VERSION}`;
+  const folder = `node-v${NODE_VERSION}-${os}-${process.arch}`;
+  const download = {
+    url: `${release}/${folder}.tar.gz`,
+    checksums: `${release}/SHASUMS256.txt`,
+    member: `${folder}/bin/node`,
+  };
+  return { name: "node", conda: `nodejs=${NODE_VERSION}`, download };
 }

@@ -4,7 +4,15 @@ import { mkdir, rename, rm, symlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { lock } from "proper-lockfile";
-import { HELM_VERSIONS, KUBE_VERSION, helmSpec, specOf, type ProgramName, type ProgramSpec } from "./catalog.ts";
+import {
+  HELM_VERSIONS,
+  KUBE_VERSION,
+  helmSpec,
+  nodeSpec,
+  specOf,
+  type ProgramName,
+  type ProgramSpec,
+} from "./catalog.ts";
 import { download } from "./download.ts";
 import { cacheFolder, findIn, installedBin, searchPath } from "./places.ts";
 
@@ -28,6 +36,11 @@ export async function ensureProgram(name: ProgramName, options: InstallOptions =
 /** The pinned release of this major version, whichever is on PATH. */
 export function ensureHelm(major: keyof typeof HELM_VERSIONS, { progress }: InstallOptions = {}): Promise<string> {
   return install(helmSpec(HELM_VERSIONS[major]), progress);
+}
+
+/** The pinned release of the newest LTS, whichever Node.js runs this. */
+export function ensureNode({ progress }: InstallOptions = {}): Promise<string> {
+  return install(nodeSpec(), progress);
 }
 
 async function install(spec: ProgramSpec, progress: InstallOptions["progress"]): Promise<string> {
