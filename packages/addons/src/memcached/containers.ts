@@ -2,6 +2,7 @@ import { edit, editPods, getField, set, setField, type CommonSpec, type Patch } 
 
 export const METRICS_PORT = 9150;
 const DEPLOYMENT = { kind: "Deployment" };
+const IMAGE_NAME = /^(docker\.io\/)?(library\/)?memcached$/;
 const container = (name: string): string => `spec.template.spec.containers[name=${name}]`;
 
 interface CacheSpec extends CommonSpec {
@@ -26,7 +27,7 @@ export function cacheContainer({ containerPort, memoryMB, images }: CacheSpec): 
       put("resources.limits.memory", `${Math.ceil(memoryMB * 1.25) + 48}Mi`);
     }
     const image = process.env.MEMCACHED_IMAGE;
-    if (image && !images?.some(({ name }) => name === "memcached")) put("image", image);
+    if (image && !images?.some(({ name }) => IMAGE_NAME.test(name))) put("image", image);
   });
 }
 

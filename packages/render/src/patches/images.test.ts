@@ -58,3 +58,15 @@ test.each([{ newTag: "v2.0" }, { digest: "sha256:ab" }])("minTag is refused besi
     "spec.images[0].minTag: cannot be combined",
   );
 });
+
+test.each([
+  ["cache", ["docker.io/library/cache:1"], ["docker.io/library/cache:2"]],
+  ["cache:1", ["docker.io/library/cache:1"], ["docker.io/library/cache:2"]],
+  ["docker.io/library/cache", ["cache:1"], ["cache:2"]],
+  ["team/ui", ["docker.io/team/ui:1", "quay.io/team/ui:1"], ["docker.io/team/ui:2", "quay.io/team/ui:1"]],
+  ["cache", ["cache:1", "docker.io/library/cache:1"], ["cache:2", "docker.io/library/cache:1"]],
+])("the name %s turns %j into %j", (name, before, after) => {
+  const pods = before.map((image) => pod({ image }));
+  images([{ name, newTag: "2" }])(pods.map((object) => ({ origin: object, object })));
+  expect(pods).toEqual(after.map((image) => pod({ image })));
+});

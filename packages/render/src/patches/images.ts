@@ -45,7 +45,7 @@ export function images(overrides: readonly ImageOverride[]): Patch {
     for (const [index, { name, newName, newTag, minTag, digest }] of overrides.entries()) {
       if (minTag && (newTag ?? digest))
         throw fieldError("InvalidSpec", `spec.images[${index}].minTag`, "cannot be combined with newTag or digest");
-      const matches = containers.filter(({ image }) => isImage(image, name));
+      const matches = holdersOf(name, containers);
       if (matches.length === 0) {
         const hint = suggest(
           name,
@@ -69,6 +69,23 @@ export function images(overrides: readonly ImageOverride[]): Patch {
 /** A tag that is no version, such as `latest`, is not older than any. */
 function isOlder(tag: string | undefined, than: string): boolean {
   return tag !== undefined && releaseOf(tag) !== undefined && compareVersions(tag, than) < 0;
+}
+
+/** `memcached` and `docker.io/library/memcached` are one image, but the spelling that was asked for comes first. */
+function holdersOf(wanted: string, holders: { image: string }[]): { image: string }[] {
+  const exact = holders.filter(({ image }) => isImage(image, wanted));
+  return exact.length > 0 ? exact : holders.filter(({ image }) => isImage(inFull(image), inFull(wanted)));
+}
+
+function inFull(image: string): string {
+  const { host, path } = locate(image);
+  return `${host}/${path}`;
+}
+
+/** An image with no registry is Docker Hub's, whose official images are under `library`. */
+function locate(image: string): { host: string; path: string } {
+  const [, host = "docker.io", path = ""] = /^(?:([^/]*[.:][^/]*|localhost)\/)?(.*)$/.exec(image) ?? [];
+  return { host, path: host === "docker.io" && !path.includes("/") ? `library/${path}` : path };
 }
 
 function isImage(text: string, wanted: string): boolean {
@@ -101,8 +118,7 @@ export function imageRegistry(mirror: string): Patch {
 export function mirrored(image: string, mirror: string): string {
   const prefix = `${mirror.replace(/\/$/, "")}/`;
   if (image.startsWith(prefix) || image === INJECTED) return image;
-  const [, host = "docker.io", path = ""] = /^(?:([^/]*[.:][^/]*|localhost)\/)?(.*)$/.exec(image) ?? [];
-  return prefix + (host === "docker.io" && !path.includes("/") ? `library/${path}` : path);
+  return prefix + locate(image).path;
 }
 
 /** The images that `imageRegistry` reaches. */
