@@ -31,6 +31,7 @@ test("each field of joinConfig reaches submariner-operator's object", async () =
     ...{ nattPort: 4501, ikePort: 500, natTraversal: false, preferredServer: true, forceUDPEncaps: true },
     ...{
       loadBalancerEnabled: true,
+      airGappedDeployment: true,
       healthCheckEnable: false,
       healthCheckInterval: 2,
       healthCheckMaxPacketLossCount: 7,
@@ -52,6 +53,7 @@ test("each field of joinConfig reaches submariner-operator's object", async () =
     ...{ ceIPSecNATTPort: 4501, ceIPSecIKEPort: 500, natEnabled: false, ceIPSecPreferredServer: true },
     ...{ ceIPSecForceUDPEncaps: true, loadBalancerEnabled: true, debug: true, ceIPSecDebug: true },
     connectionHealthCheck: { enabled: false, intervalSeconds: 2, maxPacketLossCount: 7 },
+    airGappedDeployment: true,
     customDomains: ["a.example"],
     coreDNSCustomConfig: { namespace: "dns", configMapName: "more" },
     ...{ repository: "mirror.example/fork", version: "0.22.3" },

@@ -83,7 +83,7 @@ const cutOff = () => (proxy.intercept = (request) => request.socket.destroy());
 const reconnect = () => (proxy.intercept = undefined);
 const remove = async (resource) => (await resource.delete(), resource.gone());
 
-async function reportTunnels(world, connections = [], statusFailure = "") {
+async function reportTunnels(world, connections = [], statusFailure = "", haStatus = "active") {
   const { clusterID } = await eventually(() => specOf(world));
   const counts = { currentNumberScheduled: 1, desiredNumberScheduled: 1, numberMisscheduled: 0, numberReady: 1 };
   const pods = { mismatchedContainerImages: false, status: counts };
@@ -92,7 +92,7 @@ async function reportTunnels(world, connections = [], statusFailure = "") {
     ...{ nat_enabled: true, private_ip: "192.0.2.1", public_ip: "192.0.2.2" },
   });
   const gateway = {
-    ...{ haStatus: "active", localEndpoint: endpoint(clusterID, []), statusFailure, version: "0.22.0" },
+    ...{ haStatus, localEndpoint: endpoint(clusterID, []), statusFailure, version: "0.22.0" },
     connections: connections.map(({ to, ...rest }) => ({
       endpoint: endpoint(to, ["10.2.0.0/16"]),
       statusMessage: "",
@@ -114,7 +114,7 @@ test("a broker publishes its info beside the resource, with a key that is made o
 
   await hub.operator.stop();
   await hub.client.delete(hub.ref(secret("submariner-broker-key"), HOME));
-  cpSync(`${ROOT}channels/packages/submariner/0.22.0`, join(hub.channels.path, "packages/submariner/0.22.1"), {
+  cpSync(`${ROOT}channels/packages/submariner/0.22.0+r.1`, join(hub.channels.path, "packages/submariner/0.22.1"), {
     recursive: true,
   });
   await hub.startOperator().ready();
@@ -145,6 +145,8 @@ test("a cluster joins once the info is carried over, with discovered CIDRs, a ga
     healthy: false,
     message: expect.stringContaining("the gateway east-worker says: no public IP"),
   });
+  await reportTunnels(east, [], "", "passive");
+  await eastern.status({ healthy: false, message: expect.stringContaining("no gateway is active") });
   await reportTunnels(east);
   const network = { clusterID: "east", clusterCIDR: "10.1.0.0/16", serviceCIDR: "10.96.0.0/16" };
   await eastern.status({ healthy: true, role: "Member", gateways: ["east-worker"], ...network });

@@ -90,6 +90,7 @@ function memberPatches({ spec, found }: Rendering, config: JoinConfig): (Patch |
         "spec.ceIPSecForceUDPEncaps": config.forceUDPEncaps,
         "spec.natEnabled": config.natTraversal,
         "spec.loadBalancerEnabled": config.loadBalancerEnabled,
+        "spec.airGappedDeployment": config.airGappedDeployment,
         "spec.connectionHealthCheck": {
           enabled: config.healthCheckEnable,
           intervalSeconds: config.healthCheckInterval,

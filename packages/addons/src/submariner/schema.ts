@@ -1,4 +1,4 @@
-// Knitnet's spec, field for field.
+// Knitnet's spec, field for field, and the little that it lacks.
 import { AWS_REGION_PATTERN } from "@chandler/clouds";
 import type { CommonSpec, Infer, InferFields } from "@chandler/declarative";
 import { DNS_LABEL_PATTERN, DNS_NAME_PATTERN, validate } from "@chandler/declarative/kit";
@@ -59,6 +59,11 @@ const joinConfig = {
     preferredServer: flag(false, "Has other gateways dial this one."),
     forceUDPEncaps: flag(false, "Wraps IPsec in UDP even without NAT."),
     loadBalancerEnabled: flag(false, "Puts a load balancer before the gateways."),
+    airGappedDeployment: {
+      type: "boolean",
+      description:
+        "Keeps gateways from asking the internet for their public IP. Without internet, they need it to start.",
+    },
     labelGateway: flag(true, "Labels a node as the gateway, if none is."),
     healthCheckEnable: flag(true, "Has gateways ping each other."),
     healthCheckInterval: { ...size, minimum: 1, default: 1, description: "Seconds between pings." },

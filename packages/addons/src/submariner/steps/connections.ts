@@ -46,9 +46,13 @@ function faultsOf(object: KubeObject | undefined, globalnet: boolean): string[] 
       ? [`${ready} of ${wanted} ${name} pods are ready`]
       : [];
   });
-  const failures = listAt(object, "status.gateways").flatMap((gateway) => {
+  const gateways = listAt(object, "status.gateways");
+  const failures = gateways.flatMap((gateway) => {
     const failure = textAt(gateway, "statusFailure");
     return failure ? [`the gateway ${textAt(gateway, "localEndpoint.hostname")} says: ${failure}`] : [];
   });
-  return [...failures, ...pods];
+  const faults = [...failures, ...pods];
+  // A gateway's pod is ready even while the gateway hangs before its first tunnel.
+  const isActive = gateways.some((gateway) => textAt(gateway, "haStatus") === "active");
+  return faults.length > 0 || isActive ? faults : ["no gateway is active; see the log of the pod submariner-gateway"];
 }
