@@ -18,6 +18,11 @@ spec:
     metadata:
       labels:
         app.kubernetes.io/name: chandler
+        # Shards have other names, and share this.
+        app.kubernetes.io/component: operator
+      annotations:
+        prometheus.io/scrape: "true"
+        prometheus.io/port: "9780"
     spec:
       serviceAccountName: chandler
       priorityClassName: system-cluster-critical

@@ -4,7 +4,7 @@ metadata:
   name: shop
   namespace: default
 spec:
-  image: nginx:1.29
+  image: docker.io/library/nginx:1.29
   port: 80
   replicas: 2
   readinessProbe:

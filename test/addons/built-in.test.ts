@@ -52,9 +52,9 @@ test("Ready follows the rollout, and kubectl wait sees it", async () => {
 
   await finishRollout(world.client, ref);
   await world.kubectl("-n", cache.namespace, "wait", "--for=condition=Ready", "memcached/main", "--timeout=30s");
-  expect(await cache.ready()).toMatchObject({ phase: "Current", history: [{ version: "1.6.45" }] });
+  expect(await cache.ready()).toMatchObject({ phase: "Current", history: [{ version: newestOf("memcached") }] });
   expect(await world.kubectl("-n", cache.namespace, "get", "addons")).toMatch(
-    /SIZE +VERSION +READY.*\n.*main +2 +1\.6\.45 +True/,
+    /SIZE +VERSION +READY.*\n.*main +2 +1\.6\.45\+r\.1 +True/,
   );
 
   await cache.update({ size: 3 });
@@ -83,7 +83,7 @@ test("drift is repaired as soon as it is seen, and others' additions stay", asyn
   // The operator has no timer that could do this: only a watch can have told it.
   await kubectl("annotate", "deployment/main", "note=mine");
   await kubectl("set", "image", "deployment/main", "memcached=example.com/oops");
-  await until(async () => expect(containerOf(await live()).image).toBe("memcached:1.6.45-alpine"));
+  await until(async () => expect(containerOf(await live()).image).toBe("docker.io/library/memcached:1.6.45-alpine"));
   await kubectl("scale", "deployment/main", "--replicas=9");
   await until(async () => expect((await live()).spec.replicas).toBe(2));
   await kubectl(
@@ -190,7 +190,7 @@ test("the operator serves probes and metrics, logs JSON, and ends cleanly", asyn
   const metrics = await (await operator.fetch("/metrics")).text();
   expect(metrics).toMatch(/^controller_runtime_reconcile_total\{controller="memcached",result="success"\} [1-9]/m);
   expect(metrics).toContain(
-    `chandler_addon_ready{kind="Memcached",namespace="${cache.namespace}",name="main",version="1.6.45",phase="InProgress"} 0`,
+    `chandler_addon_ready{kind="Memcached",namespace="${cache.namespace}",name="main",version="1.6.45+r.1",phase="InProgress"} 0`,
   );
   expect(await operator.stop("SIGTERM")).toBe(0);
   expect(operator.logs).toContainEqual(

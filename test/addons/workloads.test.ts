@@ -51,7 +51,8 @@ test("Memcached with all its parts passes the restricted level, and scales with 
 
 test.each([
   [{}, "mirror:5000/memcached:1"],
-  [{ images: [{ name: "memcached", newTag: "1.6.0" }] }, "memcached:1.6.0"],
+  [{ images: [{ name: "memcached", newTag: "1.6.0" }] }, "docker.io/library/memcached:1.6.0"],
+  [{ images: [{ name: "docker.io/library/memcached", newTag: "1.6.0" }] }, "docker.io/library/memcached:1.6.0"],
 ])("with MEMCACHED_IMAGE set, %j runs %s", async (spec, image) => {
   const input = JSON.stringify(object("addons.x-k8s.io/v1alpha1", "Memcached", "a", { spec }));
   expect(

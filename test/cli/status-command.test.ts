@@ -54,7 +54,7 @@ test("--watch shows each change, until it is interrupted", async () => {
   createInterface(watcher.stdout).on("line", (line) => lines.push(line));
   await until(() => expect(lines.join()).toContain("Stalled: VersionNotFound"));
   await cache.update({ version: null });
-  await until(() => expect(lines.at(-1)).toMatch(/Memcached\/main +1.6.45 +Ready$/));
+  await until(() => expect(lines.at(-1)).toMatch(/Memcached\/main +1.6.45\+r.1 +Ready$/));
   watcher.kill("SIGINT");
   expect((await watcher).exitCode).toBe(0);
 });

@@ -133,7 +133,7 @@ test.each([
 
 test("a source that is down at the start is named, is not stood in for, and needs no restart", async () => {
   const cache = await world.create("Memcached", {});
-  await cache.ready("1.6.45");
+  await cache.ready("1.6.45+r.1");
   const first = new Channels();
   renameSync(first.path, `${first.path}-away`);
   await world.operator.stop();
@@ -142,7 +142,7 @@ test("a source that is down at the start is named, is not stood in for, and need
   const fresh = await world.create("Memcached", {});
   expect((await fresh.waiting("SourceUnavailable")).message).toContain(first.path);
   expect(await fresh.object(deployment("main"))).toBeUndefined();
-  await cache.status({ healthy: true, version: "1.6.45", message: expect.stringContaining(first.path) });
+  await cache.status({ healthy: true, version: "1.6.45+r.1", message: expect.stringContaining(first.path) });
 
   renameSync(`${first.path}-away`, first.path);
   await fresh.ready();

@@ -157,7 +157,7 @@ function testInstall(name, address) {
         metadata: { name, namespace: "default" },
       };
       await until(() => plane.client.apply(cache));
-      await until(async () => expect(await imageOf("default", name)).toMatch(/^memcached:/));
+      await until(async () => expect(await imageOf("default", name)).toMatch(/\/memcached:/));
     } finally {
       operator.kill("SIGTERM");
     }

@@ -110,6 +110,31 @@ data:
           insecure_skip_verify: true
         kubernetes_sd_configs:
           - role: node
+      - job_name: coredns
+        kubernetes_sd_configs:
+          - role: pod
+            selectors:
+              - role: pod
+                label: k8s-app=kube-dns
+        relabel_configs:
+          - action: drop
+            source_labels:
+              - __meta_kubernetes_pod_annotation_prometheus_io_scrape
+            regex: "true"
+          - action: keep
+            source_labels:
+              - __meta_kubernetes_pod_phase
+            regex: Running
+          - action: keep
+            source_labels:
+              - __meta_kubernetes_pod_container_port_name
+            regex: metrics
+          - source_labels:
+              - __meta_kubernetes_namespace
+            target_label: namespace
+          - source_labels:
+              - __meta_kubernetes_pod_name
+            target_label: pod
       - job_name: pods
         kubernetes_sd_configs:
           - role: pod
@@ -142,6 +167,17 @@ data:
           - source_labels:
               - __meta_kubernetes_pod_name
             target_label: pod
+        metric_relabel_configs:
+          - source_labels:
+              - __name__
+              - exported_namespace
+            regex: chandler_.+;(.+)
+            target_label: namespace
+          - source_labels:
+              - __name__
+            regex: chandler_.+
+            target_label: exported_namespace
+            replacement: ""
 kind: ConfigMap
 metadata:
   annotations:
@@ -193,7 +229,7 @@ spec:
   template:
     metadata:
       annotations:
-        addons.x-k8s.io/config-hash: 2a672ab2f97d1657acf0
+        addons.x-k8s.io/config-hash: 1c1c5f4ce63acdc15054
       labels:
         app.kubernetes.io/name: prometheus
     spec:

@@ -46,7 +46,7 @@ spec:
         app.kubernetes.io/name: app
     spec:
       containers:
-        - image: nginx:1.29
+        - image: docker.io/library/nginx:1.29
           name: app
           ports:
             - containerPort: 80

@@ -215,7 +215,7 @@ spec:
         k8s-app: dashboard-metrics-scraper
     spec:
       containers:
-        - image: kubernetesui/metrics-scraper:v1.0.8
+        - image: docker.io/kubernetesui/metrics-scraper:v1.0.8
           livenessProbe:
             httpGet:
               path: /
@@ -288,7 +288,7 @@ spec:
               valueFrom:
                 fieldRef:
                   fieldPath: metadata.namespace
-          image: kubernetesui/dashboard:v2.7.0
+          image: docker.io/kubernetesui/dashboard:v2.7.0
           livenessProbe:
             httpGet:
               path: /

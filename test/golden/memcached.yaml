@@ -52,7 +52,7 @@ spec:
             - --port=11211
           command:
             - memcached
-          image: memcached:1.6.45-alpine
+          image: docker.io/library/memcached:1.6.45-alpine
           livenessProbe:
             tcpSocket:
               port: memcached

@@ -6,7 +6,7 @@ export function starterObjects(kindName: string): Manifest[] {
   const metadata = { name: kindName, labels };
   const container = {
     name: "web",
-    image: "nginxinc/nginx-unprivileged:1.29",
+    image: "docker.io/nginxinc/nginx-unprivileged:1.29",
     ports: [{ name: "http", containerPort: 8080 }],
     readinessProbe: { httpGet: { path: "/", port: "http" } },
     securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ["ALL"] } },
