@@ -76,7 +76,7 @@ longDescribe("an index on a web server", () => {
       [503, "", "503 Service Unavailable"],
       [200, "<html>Sign in</html>", "a web page"],
     ]) {
-      web.intercept = (_, response) => response.writeHead(status).end(body);
+      web.intercept = (_, response) => response.writeHead(status, { "retry-after": 3600 }).end(body);
       await expect(source.revision()).rejects.toMatchObject(unavailable(text));
       await fails(source, unavailable(text));
     }

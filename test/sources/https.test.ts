@@ -104,7 +104,7 @@ test.each([
   const later = openSource(keep(new Publisher()).release("2.0.0").path);
   await resolve(source);
   const before = await source.revision();
-  web.intercept = (_, response) => response.writeHead(status).end(body);
+  web.intercept = (_, response) => response.writeHead(status, { "retry-after": 3600 }).end(body);
   await expect(source.revision()).rejects.toMatchObject(unavailable(message));
   const requests = web.authorizations.length;
   await expect(resolve([source, later])).rejects.toMatchObject(unavailable(web.url));
@@ -138,7 +138,8 @@ test("a wrong path, or a site that has lost its files, is not taken for a source
 });
 
 test("a connection that closes once is tried again, and half a file is never used", async () => {
-  const { web, source } = await site();
+  const { web } = await site();
+  const source = openSource(web.url, { ...trusting, timeoutMs: 1500 });
   let breaks = 1;
   web.intercept = (_, response) => {
     if (breaks-- > 0)

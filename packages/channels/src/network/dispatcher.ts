@@ -15,7 +15,9 @@ export interface Connections {
 export function openConnections(cas: string): Connections {
   const cut = new AbortController();
   setMaxListeners(0, cut.signal);
-  const secureContext = cas ? createSecureContext({ ca: withDefaultCAs(cas) }) : undefined;
+  // As in Go and curl, a CA that is given need not be a root.
+  const trust = { ca: withDefaultCAs(cas), allowPartialTrustChain: true };
+  const secureContext = cas ? createSecureContext(trust) : undefined;
   const socket = { secureContext, signal: cut.signal, timeout: 0 };
   // Plain HTTP goes only to loopback, and never through a proxy, which would send its credentials over the network.
   const proxies = { httpProxy: "", httpsProxy: httpsProxy() };

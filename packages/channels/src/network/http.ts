@@ -1,7 +1,9 @@
 import { STATUS_CODES } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 import { MiB, limits, tooLarge } from "@chandler/input";
 import { InputError, messageOf } from "@chandler/object";
 import { openConnections, type Connections } from "./dispatcher.ts";
+import { Backoff, READ_PAUSES_MS, isBroken, isTransientCode, isTransientStatus, retryAfterMs } from "./retry.ts";
 import { DEFAULT_TIMEOUT_MS, extraCAs, refusePlainHttp, type NetworkOptions } from "./settings.ts";
 
 export interface Request {
@@ -10,6 +12,8 @@ export interface Request {
   /** Goes to the origin of the first URL only, wherever a redirect leads. */
   authorization?: string;
   body?: Buffer;
+  /** The body holds a secret, so a redirect to another origin is refused. */
+  confidential?: boolean;
   maxBytes?: number;
 }
 
@@ -34,14 +38,50 @@ export class NoAnswer extends Error {
 }
 
 const MAX_REDIRECTS = 10;
+const OUTAGE_MS = 10_000;
 
-/** Requests with a deadline and a bound on size. A timeout ends all that are under way, so use one for each server. */
+/**
+ * Requests with a deadline, a bound on size, and retries. A timeout ends all that are under way, so use one for each
+ * server.
+ */
 export class HttpClient {
   private connections: Connections | undefined;
+  /** Until then, or until a good answer, nothing is retried: a poll of many files must not wait for each of them. */
+  private outageEnds = 0;
 
-  constructor(private readonly options: NetworkOptions) {}
+  constructor(
+    private readonly options: NetworkOptions,
+    private readonly pauses = READ_PAUSES_MS,
+  ) {}
 
-  async send(first: URL, request: Request = {}): Promise<Reply> {
+  /** After the last attempt, gives that one's reply or error. */
+  async send(url: URL, request: Request = {}): Promise<Reply> {
+    const { signal, timeoutMs = DEFAULT_TIMEOUT_MS } = this.options;
+    const backoff = new Backoff(this.pauses, timeoutMs);
+    for (;;) {
+      const outcome = await this.follow(url, request).catch((error: unknown) => {
+        if (error instanceof NoAnswer && isTransientCode(error.code)) return error;
+        throw error;
+      });
+      const isReply = !(outcome instanceof NoAnswer);
+      if (isReply && !isTransientStatus(outcome.status)) {
+        this.outageEnds = 0;
+        return outcome;
+      }
+      const isOut = performance.now() < this.outageEnds;
+      const pause = isOut ? undefined : backoff.next(isReply ? askedPause(outcome) : undefined);
+      if (pause === undefined) {
+        if (!isOut) this.outageEnds = performance.now() + OUTAGE_MS;
+        if (isReply) return outcome;
+        throw outcome;
+      }
+      await sleep(pause, undefined, { signal }).catch(() => {
+        throw new NoAnswer("it was stopped");
+      });
+    }
+  }
+
+  private async follow(first: URL, request: Request): Promise<Reply> {
     refusePlainHttp(first);
     let url = first;
     for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
@@ -53,6 +93,8 @@ export class HttpClient {
       if (next.protocol !== "https:" && (url.protocol === "https:" || next.protocol !== "http:")) {
         throw new Error(`${shown(url)} redirects away from HTTPS`);
       }
+      if (request.confidential && next.origin !== first.origin)
+        throw new Error(`${shown(url)} redirects to another host`);
       refusePlainHttp((url = next));
     }
     throw new Error(`${shown(first)} redirects more than ${MAX_REDIRECTS} times`);
@@ -86,16 +128,22 @@ export function shown(url: URL): string {
   return `${url.protocol}//${url.host}${url.pathname}`;
 }
 
-export function statusOf({ status }: Reply): string {
-  return `${status} ${STATUS_CODES[status] ?? ""}`.trim();
+/** It names no time to wait, since a message that changes at each poll would count as news. */
+export function statusOf(reply: Reply): string {
+  const { status } = reply;
+  const asksToWait = isTransientStatus(status) && askedPause(reply);
+  return `${status} ${STATUS_CODES[status] ?? ""}`.trim() + (asksToWait ? ", and asks to try again later" : "");
+}
+
+function askedPause(reply: Reply): number | undefined {
+  return retryAfterMs(reply.header("retry-after"), reply.header("date"));
 }
 
 /** A server may close an idle connection just as a request takes it. That is no outage. */
 function ask(connections: Connections, url: URL, request: Request): Promise<Reply> {
   return exchange(connections, url, request).catch((error: NodeJS.ErrnoException) => {
     const isRead = request.method === undefined || request.method === "HEAD";
-    if (isRead && /^(UND_ERR_SOCKET|ECONNRESET|EPIPE)$/.test(error.code ?? ""))
-      return exchange(connections, url, request);
+    if (isRead && isBroken(error.code)) return exchange(connections, url, request);
     throw error;
   });
 }
