@@ -1,68 +1,100 @@
 import { existsSync, statSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { homedir } from "node:os";
 import { join } from "node:path";
-import { InputError, fieldAt, getField, isRecord, textAt } from "@chandler/object";
-import { runProgram } from "@chandler/programs";
-import type { Credential } from "../network/credentials.ts";
-import { jsonOf } from "../network/json.ts";
-import { DEFAULT_TIMEOUT_MS, readSetting, type NetworkOptions } from "../network/settings.ts";
-import { DOCKER_HUB } from "./reference.ts";
-
-/** Docker's user name for a secret that is an OAuth refresh token. */
-export const IDENTITY_USER = "<token>";
-const HUB_LOGIN = "https://index.docker.io/v1/";
+import { InputError, isRecord, messageOf } from "@chandler/object";
+import { jsonOf, looseField, looseText } from "../network/json.ts";
+import { readSetting, type NetworkOptions } from "../network/settings.ts";
+import { askHelper } from "./credential-helper.ts";
+import { keysByScope, scopesOf, serverOf } from "./docker-keys.ts";
+import type { Lookup } from "./login.ts";
+import type { Reference } from "./reference.ts";
 
 export interface DockerOptions extends NetworkOptions {
   /** A file, or a folder that holds `config.json`, or a pull Secret's `.dockerconfigjson`. */
   dockerConfig?: string;
 }
 
-/** What `docker login` stored for a registry, in its file or with a credential helper. */
-export async function dockerCredential(host: string, options: DockerOptions): Promise<Credential | undefined> {
-  const config = readDockerConfig(options.dockerConfig);
-  const helper = entryFor(host, getField(config, "credHelpers")) ?? getField(config, "credsStore");
-  const helped =
-    typeof helper === "string" && (await askHelper(helper, host === DOCKER_HUB ? HUB_LOGIN : host, options));
-  if (helped) return helped;
-
-  const entry = entryFor(host, getField(config, "auths"));
-  const identity = textAt(entry, "identitytoken");
-  if (identity) return { username: IDENTITY_USER, secret: identity };
-  const pair = /^([^:]*):(.*?)\s*$/s.exec(Buffer.from(textAt(entry, "auth") ?? "", "base64").toString());
-  const secret = pair?.[2] ?? textAt(entry, "password");
-  return secret ? { username: pair?.[1] ?? textAt(entry, "username"), secret } : undefined;
+/** What `docker login` stored for a repository, in its file or with a credential helper. */
+export async function dockerLogin({ registry, repository }: Reference, options: DockerOptions): Promise<Lookup> {
+  const scopes = scopesOf(registry.host, repository);
+  const stored = await lookUp(readDockerConfig(options.dockerConfig), scopes, options);
+  const inline = options.dockerConfig ? undefined : process.env.DOCKER_AUTH_CONFIG;
+  if (stored.login || !inline) return stored;
+  const config = jsonOf(inline);
+  if (!isRecord(config)) return { problem: stored.problem ?? "DOCKER_AUTH_CONFIG is not a JSON object" };
+  const { login, problem = stored.problem } = await lookUp({ auths: looseField(config, "auths") }, scopes, options);
+  return { login, problem };
 }
 
 export function readDockerConfig(given: string | undefined): unknown {
-  const place = given ?? (process.env.DOCKER_CONFIG || join(homedir(), ".docker"));
-  const isFile = existsSync(place) && !statSync(place).isDirectory();
-  const file = isFile ? place : ["config.json", ".dockerconfigjson"].map((name) => join(place, name)).find(existsSync);
+  const file = (given ? [given] : usualPlaces()).flatMap(filesAt).find(existsSync);
   if (!file && given) throw new InputError("InvalidFlag", `there is no Docker config at ${given}`);
-  const config = jsonOf((file && readSetting(file, "Docker config").trim()) || "{}");
-  // The parser's own message would quote the file.
-  if (!isRecord(config)) throw new InputError("InvalidFlag", `the Docker config ${file} is not a JSON object`);
-  return config;
+  const text = (file && readSetting(file, "Docker config").trimEnd()) || "{}";
+  let where = "";
+  try {
+    const config: unknown = JSON.parse(text);
+    if (isRecord(config)) return config;
+  } catch (error) {
+    // The rest of the parser's message may quote the file.
+    const position = /at position (\d+)/.exec(messageOf(error))?.[1];
+    if (position) where = `; see line ${text.slice(0, Number(position)).split("\n").length}`;
+  }
+  throw new InputError("InvalidFlag", `the Docker config ${file} is not a JSON object${where}`);
 }
 
-/** A key may be a host, or a URL on it. */
-function entryFor(host: string, entries: unknown): unknown {
-  const hostOf = (key: string): string =>
-    key.replace(/^https?:\/\/|(:443)?(\/.*)?$/g, "").replace(/^(index\.)?docker\.io$/, DOCKER_HUB);
-  const key = [host, ...Object.keys(isRecord(entries) ? entries : {})].find(
-    (each) => hostOf(each) === host && fieldAt(entries, [each]),
+/** Docker's, and then Podman's. */
+function usualPlaces(): string[] {
+  const { DOCKER_CONFIG, REGISTRY_AUTH_FILE, XDG_RUNTIME_DIR, XDG_CONFIG_HOME } = process.env;
+  const podman = [XDG_RUNTIME_DIR, XDG_CONFIG_HOME || join(homedir(), ".config")].map(
+    (folder) => folder && join(folder, "containers/auth.json"),
   );
-  return key && fieldAt(entries, [key]);
+  return [DOCKER_CONFIG || join(homedir(), ".docker"), REGISTRY_AUTH_FILE, ...podman].flatMap((place) => place || []);
 }
 
-/** A helper that is missing or knows nothing is no failure: the registry may let anyone read. */
-async function askHelper(helper: string, server: string, options: NetworkOptions): Promise<Credential | undefined> {
-  const { signal, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
-  const result = await runProgram(`docker-credential-${helper}`, ["get"], tmpdir(), {
-    signal,
-    timeoutMs,
-    input: server,
-  });
-  const answer = !result.missing && result.ok ? jsonOf(result.stdout) : undefined;
-  const secret = textAt(answer, "Secret");
-  return secret ? { username: textAt(answer, "Username"), secret } : undefined;
+function filesAt(place: string): string[] {
+  const isFile = existsSync(place) && !statSync(place).isDirectory();
+  return isFile ? [place] : ["config.json", ".dockerconfigjson"].map((name) => join(place, name));
+}
+
+/** The narrowest scope with a login wins, and within one scope a helper goes before the file. */
+async function lookUp(config: unknown, scopes: string[], options: NetworkOptions): Promise<Lookup> {
+  const helpers = entriesOf(config, "credHelpers");
+  // Beside a store, Docker leaves an empty entry for each login.
+  const auths = new Map(
+    [...entriesOf(config, "auths")]
+      .map(([key, entry]) => [key, loginIn(key, entry)] as const)
+      .filter(([, { login, problem }]) => login ?? problem),
+  );
+  const [helperKeys, authKeys] = [keysByScope([...helpers.keys()], scopes), keysByScope([...auths.keys()], scopes)];
+  const store = helperKeys.size === 0 ? looseText(config, "credsStore") : undefined;
+  let problem: string | undefined;
+  for (const scope of scopes) {
+    const isAskedOfStore = scope === scopes[0] || scope === scopes.at(-1);
+    const helper = helpers.get(helperKeys.get(scope) ?? "") ?? (isAskedOfStore ? store : undefined);
+    const helped = helper && typeof helper === "string" ? await askHelper(helper, serverOf(scope), options) : {};
+    if (helped.login) return helped;
+    const stored = auths.get(authKeys.get(scope) ?? "");
+    problem = helped.problem ?? stored?.problem ?? problem;
+    if (stored) return { login: stored.login, problem };
+  }
+  return { problem };
+}
+
+function entriesOf(config: unknown, field: string): Map<string, unknown> {
+  const entries = looseField(config, field);
+  return new Map(isRecord(entries) ? Object.entries(entries).filter(([key]) => key !== "") : []);
+}
+
+function loginIn(key: string, entry: unknown): Lookup {
+  const auth = looseText(entry, "auth");
+  // `echo USER:PASSWORD | base64` adds a line break.
+  const pair = /^([^:]*):(.*?)(\s*\n|\0+)?$/s.exec(Buffer.from(auth ?? "", "base64").toString());
+  const secret = pair?.[2] || looseText(entry, "password");
+  const login = {
+    password: secret ? { username: pair?.[1] ?? looseText(entry, "username"), secret } : undefined,
+    identityToken: looseText(entry, "identitytoken"),
+    registryToken: looseText(entry, "registrytoken")?.trim(),
+  };
+  if (Object.values(login).some(Boolean)) return { login };
+  return auth ? { problem: `in the Docker config, the auth of ${key} is not USER:PASSWORD in base64` } : {};
 }

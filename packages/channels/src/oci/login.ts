@@ -1,38 +1,66 @@
 import { BlockList, isIP } from "node:net";
-import { textAt } from "@chandler/object";
 import { basicHeader, type Credential } from "../network/credentials.ts";
 import { statusOf, type HttpClient, type Reply } from "../network/http.ts";
-import { jsonOf } from "../network/json.ts";
+import { jsonOf, looseText } from "../network/json.ts";
 import { isLoopback } from "../network/settings.ts";
-import { IDENTITY_USER } from "./docker-config.ts";
+import { bearerChallenge } from "./challenge.ts";
+
+export interface Login {
+  password?: Credential;
+  /** An OAuth refresh token, for the token service. */
+  identityToken?: string;
+  /** A bearer token, for the registry itself. */
+  registryToken?: string;
+}
+
+export interface Lookup {
+  login?: Login;
+  /** What went wrong on the way. It is told only if the registry then refuses. */
+  problem?: string;
+}
 
 /** The `Authorization` that answers a registry's 401, if there is one to try. */
 export async function answerChallenge(
   http: HttpClient,
-  challenge: Reply,
-  scope: string,
-  credential: Credential | undefined,
+  refusal: Reply,
+  scope: string | undefined,
+  { password, identityToken, registryToken }: Login = {},
 ): Promise<string | undefined> {
-  const header = challenge.header("www-authenticate") ?? "";
-  if (!/^bearer /i.test(header)) return credential && basicHeader(credential);
-  const field = (name: string): string => new RegExp(`\\b${name}="?([^",]*)`, "i").exec(header)?.[1] ?? "";
-  const realm = realmOf(field("realm"), challenge.url);
-  const query = { service: field("service"), scope };
+  if (registryToken) return `Bearer ${registryToken}`;
+  const basic = password && basicHeader(password);
+  const challenge = bearerChallenge(refusal.header("www-authenticate"));
+  if (!challenge) return basic;
+  const realm = realmOf(challenge.get("realm") ?? "", refusal.url);
+  const service = challenge.get("service") ?? "";
+  // A mirror may know the repository by another name. Some token services read only the first scope.
+  const asked = challenge.get("scope")?.split(" ") ?? [];
+  const others = asked.filter((each) => each && resourceOf(each) !== resourceOf(scope ?? ""));
+  const scopes = scope ? [...others, scope] : others;
 
-  let reply: Reply;
-  if (credential?.username === IDENTITY_USER) {
-    const form = { ...query, grant_type: "refresh_token", refresh_token: credential.secret, client_id: "chandler" };
+  let reply: Reply | undefined;
+  if (identityToken) {
+    const grant = { grant_type: "refresh_token", refresh_token: identityToken, client_id: "chandler" };
+    const body = Buffer.from(String(new URLSearchParams({ service, scope: scopes.join(" "), ...grant })));
     const headers = { "content-type": "application/x-www-form-urlencoded" };
-    reply = await http.send(realm, { method: "POST", headers, body: Buffer.from(String(new URLSearchParams(form))) });
-  } else {
-    for (const [name, value] of Object.entries(query)) realm.searchParams.set(name, value);
-    reply = await http.send(realm, { authorization: credential && basicHeader(credential) });
+    reply = await http.send(realm, { method: "POST", headers, body, confidential: true });
+  }
+  // Not every token service speaks OAuth.
+  if (!reply || reply.status === 404 || reply.status === 405) {
+    realm.searchParams.set("service", service);
+    realm.searchParams.delete("scope");
+    for (const each of scopes) realm.searchParams.append("scope", each);
+    reply = await http.send(realm, { authorization: basic });
   }
   if (reply.status === 401 || reply.status === 403) return undefined;
   const answer = reply.status === 200 ? jsonOf(reply.body) : undefined;
-  const token = textAt(answer, "token") ?? textAt(answer, "access_token");
+  const token = looseText(answer, "token") ?? looseText(answer, "access_token");
   if (!token) throw new Error(`its token service ${realm.host} answers ${statusOf(reply)}, with no token`);
   return `Bearer ${token}`;
+}
+
+/** A scope is `TYPE:NAME:ACTIONS`. */
+function resourceOf(scope: string): string {
+  return scope.replace(/:[^:]*$/, "");
 }
 
 /** The registry names the token service that gets the password, so that must use HTTPS and have no private address. */
