@@ -44,6 +44,8 @@ export interface Source {
   hasPackage(name: string, version: string): Promise<boolean>;
   /** What can be listed of the source, for suggestions. */
   list(what: { channels: true } | { packages: true } | { versionsOf: string }): Promise<string[]>;
+  /** Hears that something of it was refused for want of a signature, which the next poll may then look for. */
+  noteUnsigned?(): void;
   /** Polls. The value changes whenever what has been read may have. The other methods prefer what is cached. */
   revision(): Promise<string>;
 }

@@ -9,6 +9,7 @@ import { INDEX_TYPE, MANIFEST_TYPE, digestIn, type Descriptor, type Registry } f
 const CLAIM_TYPE = "application/vnd.dev.cosign.simplesigning.v1+json";
 const CLAIM_KIND = "cosign container image signature";
 const SIGNATURE = "dev.cosignproject.cosign/signature";
+const PREDICATE = "dev.sigstore.bundle.predicateType";
 const MAX_SIGNATURES = 100;
 
 /** cosign 3 attaches a bundle as a referrer. Earlier versions put a claim under a tag. Either will do. */
@@ -19,8 +20,9 @@ export async function isArtifactSigned(registry: Registry, digest: string, keys:
     if (keys.verifies(claim, fieldAt(layer, ["annotations", SIGNATURE])) && isClaimFor(claim, digest)) return true;
   }
   const referrers = (await registry.referrers(digest)) ?? (await listedReferrers(registry, digest));
-  // An index may give a referrer the wrong type, so each is opened.
-  for (const referrer of referrers.slice(-MAX_SIGNATURES).flatMap((each) => digestIn(each) ?? [])) {
+  // An index may give a referrer the wrong type, so the others are opened too.
+  const likeliest = referrers.toReversed().sort((a, b) => likelihoodOf(b) - likelihoodOf(a));
+  for (const referrer of likeliest.slice(0, MAX_SIGNATURES).flatMap((each) => digestIn(each) ?? [])) {
     const [layer] = listAt((await registry.manifest(referrer))?.value, "layers");
     if (!textAt(layer, "mediaType")?.startsWith("application/vnd.dev.sigstore.bundle") || !isSmall(layer)) continue;
     if (envelopeSigns(jsonOf(await registry.blob(layer, MiB)), digest, keys)) return true;
@@ -63,7 +65,7 @@ export function putImageConfig(
 async function attachBundle(registry: Registry, subject: Descriptor, bundle: Buffer): Promise<void> {
   const annotations = {
     "dev.sigstore.bundle.content": "dsse-envelope",
-    "dev.sigstore.bundle.predicateType": SIGNATURE_PREDICATE,
+    [PREDICATE]: SIGNATURE_PREDICATE,
   };
   const kind = { artifactType: BUNDLE_TYPE, annotations };
   const config = await registry.putBlob("application/vnd.oci.empty.v1+json", Buffer.from("{}"));
@@ -72,6 +74,13 @@ async function attachBundle(registry: Registry, subject: Descriptor, bundle: Buf
   if (await registry.referrers(subject.digest)) return;
   const manifests = [...(await listedReferrers(registry, subject.digest)), { ...referrer, ...kind }];
   await registry.putManifest({ mediaType: INDEX_TYPE, manifests }, tagOf(subject.digest));
+}
+
+/** How much a referrer's entry looks like a signature's. */
+function likelihoodOf(referrer: unknown): number {
+  const predicate = fieldAt(referrer, ["annotations", PREDICATE]);
+  if (predicate !== undefined) return predicate === SIGNATURE_PREDICATE ? 2 : 0;
+  return getField(referrer, "artifactType") === BUNDLE_TYPE ? 1 : 0;
 }
 
 /** Where a registry has no API for referrers, clients keep an index of them under a tag. */

@@ -1,4 +1,5 @@
 import { InputError, messageOf, sha256 } from "@chandler/object";
+import { SIDECARS } from "../channel.ts";
 import { TrustedKeys } from "../signing/keys.ts";
 import { SourceUnavailable, type Package, type Source } from "../source.ts";
 import { ContentCache } from "./content-cache.ts";
@@ -25,6 +26,8 @@ interface State {
   id: string;
   revision: string;
   snapshot: Snapshot;
+  /** Its files' own signatures have been enough so far, so no poll looks for a signature of the whole. */
+  filesSuffice: boolean;
 }
 
 /** Answers from memory. Only the first use and each poll reach the remote. */
@@ -49,7 +52,14 @@ export class SnapshotSource implements Source {
   }
 
   async readChannel(name: string): Promise<Buffer | undefined> {
-    return (await this.snapshot()).readChannel(name);
+    return (await this.snapshot()).readChannel(name).catch((error: unknown) => {
+      this.noteUnsigned();
+      throw error;
+    });
+  }
+
+  noteUnsigned(): void {
+    if (this.state) this.state.filesSuffice = false;
   }
 
   async readPackage(name: string, version: string): Promise<Package | undefined> {
@@ -94,12 +104,15 @@ export class SnapshotSource implements Source {
     const revisionOf = (id: string, whole: boolean): string =>
       keys ? `${id} ${whole ? "signed" : "unsigned"} ${sha256(keys.stamp)}` : id;
     if (state?.revision === revisionOf(head, true)) return state;
+    if (state?.filesSuffice && state.revision === revisionOf(head, false)) return state;
 
     const { id, tree } = state?.id === head ? { id: head, tree: state.snapshot.tree } : await this.download(head);
     const whole = !keys || ((await remote.isSigned?.(id, keys)) ?? false);
     const revision = revisionOf(id, whole);
     if (state?.revision === revision) return state;
-    return { id, revision, snapshot: new Snapshot(this.location, tree, this.cache, whole ? undefined : keys) };
+    const snapshot = new Snapshot(this.location, tree, this.cache, whole ? undefined : keys);
+    const filesSuffice = tree.names("file").some((name) => SIDECARS.some((suffix) => name.endsWith(suffix)));
+    return { id, revision, snapshot, filesSuffice };
   }
 
   private async download(head: string): Promise<Fetched> {

@@ -53,6 +53,7 @@ export class Catalog {
     }
     const listed = entries.find((entry) => entry.version === choice.version)?.digest;
     if (content.needsDigest && !listed) {
+      source.noteUnsigned?.();
       const problem = `channel "${channel}" lists no digest for it, so its signature does not cover the content`;
       throw new InputError(
         "SignatureInvalid",
@@ -120,6 +121,7 @@ export class Catalog {
     const nameless = parsed.entries.filter((entry) => entry.name === undefined);
     const present = await Promise.all(nameless.map((entry) => source.hasPackage(name, entry.version)));
     if (source.signsEachChannel && present.includes(false)) {
+      source.noteUnsigned?.();
       const problem = `an entry has no name, so its signature cannot show that this source lacks ${name}`;
       throw new InputError("SignatureInvalid", `${file}: ${problem}; name each entry, and sign again`);
     }
