@@ -25,7 +25,7 @@ import { as, requestFor, runRequest } from "../support/jobs.ts";
     await bare.run("rm /usr/bin/ss");
     const { failures } = await runRequest(requestFor(network, "precheck", ["precheck.yml"], hosts));
     expect(Object.fromEntries(failures.map(({ host, message }) => [host, message]))).toEqual({
-      [old.ip]: expect.stringContaining("has Python 3.6.8, and Ansible needs 3.8"),
+      [old.ip]: expect.stringContaining("has Python 3.6.8, and Ansible needs 3.9"),
       [none.ip]: expect.stringContaining("has no Python 3,"),
       [bare.ip]: expect.stringContaining("Install iproute2"),
     });

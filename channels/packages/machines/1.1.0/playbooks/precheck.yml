@@ -13,7 +13,7 @@
     # With an older Python, such as RHEL 8's own, every module ends in a SyntaxError. Ansible takes the newest of these.
     - name: Log in, become root and run Python
       ansible.builtin.raw: >-
-        sh -c 'for v in 3.13 3.12 3.11 3.10 3.9 3.8 3; do python$v -V 2>/dev/null && break; done; true'
+        sh -c 'for v in 3.14 3.13 3.12 3.11 3.10 3.9 3; do python$v -V 2>/dev/null && break; done; true'
       changed_when: false
       register: python
 
@@ -22,9 +22,9 @@
         versions: "{{ python.stdout | regex_findall('Python ([0-9]+[.][0-9]+[.][0-9]+)') }}"
       ansible.builtin.fail:
         msg: >-
-          The host has {{ 'Python ' ~ versions[-1] if versions else 'no Python 3' }}, and Ansible needs 3.8 or later.
+          The host has {{ 'Python ' ~ versions[-1] if versions else 'no Python 3' }}, and Ansible needs 3.9 or later.
           Install a package such as python3.12.
-      when: not versions or versions[-1] is version('3.8', '<')
+      when: not versions or versions[-1] is version('3.9', '<')
 
     - name: Learn the host's system
       ansible.builtin.setup:
