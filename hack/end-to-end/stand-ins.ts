@@ -42,11 +42,12 @@ export async function writeStandIns(system: string, scratch: string, folder: str
 /** The image of each version of a package. */
 function namesIn(name: string): string[] {
   const folder = join("channels/packages", name);
-  return readdirSync(folder).flatMap((version) => {
+  const names = readdirSync(folder).flatMap((version) => {
     const file = join(folder, version, "kustomization.yaml");
     const { images } = readDocument(readFileSync(file), file).value as { images: { name: string; newTag: string }[] };
     return images.map(({ name, newTag }) => `${name.includes("/") ? "" : "docker.io/library/"}${name}:${newTag}`);
   });
+  return [...new Set(names)];
 }
 
 async function addBusybox(root: string, system: string): Promise<void> {
