@@ -548,6 +548,9 @@ describe("the proxy", () => {
         headers.upgrade,
         (headers["sec-websocket-protocol"] ?? headers["x-stream-protocol-version"]).split(",")[0],
       ]);
+      // The library takes no slash in a subprotocol's name.
+      delete headers["sec-websocket-protocol"];
+      sockets.once("headers", (lines) => lines.push(`Sec-WebSocket-Protocol: ${protocol}`));
       if (upgrade === "websocket")
         return sockets.handleUpgrade(request, socket, head, (each) =>
           each.on("message", (data) => received.push(data)),

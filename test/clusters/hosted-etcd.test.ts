@@ -1,7 +1,10 @@
 // A hosted cluster's etcd and its Jobs, as the operator renders them, on the real etcd 3.5 and 3.6. It runs only where
 // both are at hand; see support/etcd-releases.ts. Each test goes on from the one before.
-import { writeFileSync } from "node:fs";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { request } from "node:https";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { refOf } from "@chandler/object";
 import { finishRollout, freePort } from "@chandler/testkit";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
@@ -11,7 +14,7 @@ import { LocalNode } from "../support/node.ts";
 import { object, secret } from "../support/objects.ts";
 import { until, useWorld } from "../support/world.ts";
 
-const SLOW_MS = 120_000;
+const SLOW_MS = 60_000;
 const MEMBERS = [0, 1, 2].map((index) => `main-etcd-${index}`);
 const MIB = 2 ** 20;
 
@@ -71,7 +74,7 @@ class EtcdNode extends LocalNode {
       const { data } = await cluster.object(secret(`main-${name}`));
       for (const key of keys) writeFileSync(join(node.folder, key), Buffer.from(data[key], "base64"));
     }
-  }, SLOW_MS);
+  }, 300_000);
 
   async function snapshot(value) {
     await put(value);
@@ -109,21 +112,33 @@ class EtcdNode extends LocalNode {
       expect((await members()).map(({ version }) => version.slice(0, 3))).toEqual([minor, minor, minor]);
       const input = "x".repeat(MIB / 2);
       let count = 0;
-      await patiently(() =>
-        expect(etcdctl(["put", `bulk/${count++}`], { input })).rejects.toThrow("database space exceeded"),
-      );
-      await fire("defrag");
-      await expect(etcdctl(["put", "bulk/more"], { input: input + input })).rejects.toThrow("database space exceeded");
+      const isRefused = () =>
+        expect(etcdctl(["put", `bulk/${count++}`], { input })).rejects.toThrow("database space exceeded");
+      await patiently(isRefused);
+      // The first defragmentations still find some room.
+      await patiently(() => fire("defrag").then(isRefused));
 
-      await etcdctl(["del", "--prefix", "bulk/"]);
+      const { revision } = (await json("del", "--prefix", "bulk/")).header;
+      await patiently(() => expect(etcdctl(["get", "mark", `--rev=${revision - 1}`])).rejects.toThrow("compacted"));
+      await isRefused();
       await patiently(async () => {
-        for (const { dbSizeInUse } of await members()) expect(dbSizeInUse).toBeLessThan(MIB);
+        await fire("defrag");
+        for (const { dbSize } of await members()) expect(dbSize).toBeLessThan(MIB);
       });
-      await expect(put("refused")).rejects.toThrow("database space exceeded");
-      await fire("defrag");
-      for (const { dbSize } of await members()) expect(dbSize).toBeLessThan(MIB);
       await put("taken");
     }, 300_000);
+
+    test(`${minor}: a defragmentation leaves an alarm for corruption alone`, async () => {
+      const [ca, cert, key] = ["etcd-ca.crt", "etcd-client.crt", "etcd-client.key"].map((name) =>
+        readFileSync(join(node.folder, name)),
+      );
+      const url = `https://127.0.0.1:${await node.portOf(MEMBERS[0], 2379)}/v3/maintenance/alarm`;
+      const alarm = JSON.stringify({ action: "ACTIVATE", memberID: "1", alarm: "CORRUPT" });
+      const [response] = await once(request(url, { method: "POST", ca, cert, key }).end(alarm), "response");
+      expect(await text(response)).toContain("CORRUPT");
+      await expect(fire("defrag")).rejects.toThrow("corrupt cluster");
+      expect((await etcdctl(["alarm", "disarm"])).stdout).toContain("CORRUPT");
+    });
 
     test(`${minor}: each of three restores in a row ends above every revision before it`, async () => {
       const first = await snapshot("first");

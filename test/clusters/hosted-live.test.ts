@@ -28,8 +28,12 @@ const world = useWorld({ rollouts: false, extraRights: false });
 
 beforeAll(async () => {
   port = await freePort();
+  // Only a claim of such a class can be grown.
+  const growing = { provisioner: "example.com/none", allowVolumeExpansion: true };
+  await world.apply(object("storage.k8s.io/v1", "StorageClass", "growing", growing));
+  const etcd = { members: 3, size: "96Mi", storageClassName: "growing" };
   // The address is reserved for examples. It is only advertised, and nothing dials it.
-  const hosted = { replicas: 1, etcd: { members: 3 }, address: "192.0.2.1", host: "127.0.0.1", port };
+  const hosted = { replicas: 1, etcd, address: "192.0.2.1", host: "127.0.0.1", port };
   spec = { provider: "Hosted", kubeVersion: "1.33.4", serviceCIDR: "10.100.0.0/16", hosted };
   cluster = await world.create("KubernetesCluster", { ...spec, hosted: { ...hosted, certificateValidity: "24h" } });
   node = new LocalNode(world.client, cluster.namespace, port);
@@ -177,6 +181,85 @@ test("at rest, nothing is written in either cluster", async () => {
   expect([world.writes(writes), await versions()]).toEqual([[], before]);
 });
 
+/** The addresses that each object gives the Service `kubernetes`. */
+async function endpoints() {
+  const { items } = await get("endpoints,endpointslices");
+  const addressesIn = ({ subsets = [], endpoints }) =>
+    endpoints?.flatMap(({ addresses }) => addresses) ??
+    subsets.flatMap(({ addresses = [] }) => addresses.map(({ ip }) => ip));
+  return Object.fromEntries(items.map((each) => [`${each.kind} ${each.metadata.name}`, addressesIn(each).join()]));
+}
+const ENDPOINTS = { "Endpoints kubernetes": "192.0.2.1", "EndpointSlice kubernetes": "192.0.2.1" };
+
+test("the Service kubernetes leads to it, and lost endpoints come back", async () => {
+  expect(await endpoints()).toEqual(ENDPOINTS);
+  const { ports } = await get("endpointslice", "kubernetes");
+  expect(ports).toEqual([{ name: (await get("service", "kubernetes")).spec.ports[0].name, port, protocol: "TCP" }]);
+  await kubectl("delete", "endpoints,endpointslice", "kubernetes", "--wait=false");
+  await world.resync();
+  expect(await endpoints()).toEqual(ENDPOINTS);
+});
+
+longTest("an API server that keeps the endpoints itself empties them as it stops, but not the spare", async () => {
+  // The state of a cluster that has always run so.
+  await world.patch(configMap("main-state"), cluster.namespace, { data: { endpoints: null } });
+  const none = "--endpoint-reconciler-type=none";
+  const lease = {
+    op: "add",
+    path: "/spec/template/spec/containers/0/command/-",
+    value: "--endpoint-reconciler-type=lease",
+  };
+  await cluster.update({
+    patches: [{ target: { kind: "Deployment", name: "apiserver" }, patch: JSON.stringify([lease]) }],
+  });
+  await running();
+  await until(() => {
+    const { ready, template } = node.pods.get("main-apiserver-0");
+    expect([ready, ...template.spec.containers[0].command]).toEqual(expect.arrayContaining([true, none, lease.value]));
+  }, SLOW_MS);
+  await cluster.update({ suspend: true });
+  await world.operator.idle();
+  node.pods.get("main-apiserver-0").process.kill("SIGTERM");
+  const spare = { "EndpointSlice kubernetes-spare": "192.0.2.1" };
+  await until(async () =>
+    expect(await endpoints()).toEqual({ "Endpoints kubernetes": "", "EndpointSlice kubernetes": "", ...spare }),
+  );
+  await cluster.update({ suspend: false, patches: null });
+  await running();
+  expect(await endpoints()).toEqual({ ...ENDPOINTS, ...spare });
+});
+
+longTest("a full etcd is not Ready, until it has larger volumes and has been defragmented", async () => {
+  const defrag = () => cluster.object(object("batch/v1", "CronJob", "main-defrag"));
+  let count = 0;
+  const fill = () => create(configMap(`bulk-${count++}`, { bulk: "x".repeat(1_000_000) }));
+  await until(() => expect(fill()).rejects.toThrow("database space exceeded"), SLOW_MS);
+  await world.resync();
+  await reaches({ healthy: false, reason: "EtcdFull", message: expect.stringContaining("data-main-etcd-N") });
+  await until(async () => expect((await defrag()).spec.schedule).toBe("*/5 * * * *"));
+
+  for (const name of [0, 1, 2].map((index) => `data-main-etcd-${index}`)) {
+    const grown = await cluster.object(claim(name));
+    await node.setStatus(grown, { phase: "Bound", capacity: { storage: "1Gi" } });
+    await world.patch(claim(name), cluster.namespace, { spec: { resources: { requests: { storage: "1Gi" } } } });
+  }
+  await world.resync();
+  const { quota } = (await cluster.get()).status.state;
+  expect(Number(quota)).toBeGreaterThan(100_000_000);
+  await until(() => {
+    const members = [0, 1, 2].map((index) => node.pods.get(`main-etcd-${index}`));
+    expect(members.map((pod) => pod?.ready && JSON.stringify(pod.template).includes(quota))).toEqual([
+      true,
+      true,
+      true,
+    ]);
+  }, SLOW_MS);
+  await node.fire(await defrag());
+  await running();
+  await kubectl("delete", "configmap", "--ignore-not-found", ...Array.from({ length: count }, (_, at) => `bulk-${at}`));
+  await until(async () => expect((await defrag()).spec.schedule).toBe("30 3 * * *"));
+});
+
 longTest("CoreDNS is installed into it", async () => {
   await cluster.update({ addons: [{ kind: "CoreDNS", name: "dns" }] });
   const service = await eventually(() => get("-n", "kube-system", "service", "kube-dns"));
@@ -289,10 +372,12 @@ longTest("a restore brings back a scheduled snapshot's data, on all three member
   await running({ snapshots: [{ name: "scheduled-0" }, { name: "before-1.34.3" }] });
   await kubectl("delete", "configmap", "first");
   await mark("third");
+  const { maxRevision } = (await cluster.get()).status.state;
 
   await cluster.update({ hosted: { restore: { snapshot: "scheduled-0", number: 1 } } });
   await reaches({ phase: "Restoring" });
-  await running({ state: expect.objectContaining({ restored: "1" }) });
+  await running({ state: expect.objectContaining({ restored: "1", minRevision: maxRevision }) });
+  expect(await endpoints()).toMatchObject(ENDPOINTS);
   expect(node.history.filter((line) => /^main-restore-1-\d completed$/.test(line))).toHaveLength(3);
   expect(await marks()).toBe("first second");
 });
@@ -338,11 +423,17 @@ longTest("members that lose their volumes do not start an empty cluster, and a r
   expect(await marks()).toBe("first");
 });
 
-longTest("it scales to three replicas, and outlives a member of etcd", async () => {
+longTest("it scales to three replicas, and outlives an API server and a member of etcd", async () => {
   await cluster.update({ hosted: { replicas: 3 } });
   await reaches({ phase: "Scaling" });
   await running();
   expect(node.pods.size).toBe(12);
+  const version = async () => (await get("endpointslice", "kubernetes")).metadata.resourceVersion;
+  const before = await version();
+  const { process } = node.pods.get("main-apiserver-2");
+  process.kill("SIGTERM");
+  await process;
+  expect(await version()).toBe(before);
   await node.kill("main-etcd-0");
   await until(() => mark("fifth"), SLOW_MS);
   await running();

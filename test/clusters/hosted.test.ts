@@ -123,6 +123,22 @@ test.each([
   });
 });
 
+test("a patch and the image registry reach the CronJob that defragments etcd", async () => {
+  const patch = JSON.stringify([{ op: "replace", path: "/spec/schedule", value: "0 1 * * 0" }]);
+  const spec = specOf({
+    imageRegistry: "example.com",
+    patches: [{ target: { kind: "CronJob", name: "defrag" }, patch }],
+  });
+  const input = writeYaml(object("addons.x-k8s.io/v1alpha1", "KubernetesCluster", "main", { spec }));
+  const objects = readObjects((await chandler(["render", "-f", "-"], { input })).stdout, "render");
+  const cronJobs = objects.map(({ value }) => value).filter(({ kind }) => kind === "CronJob");
+  expect(Object.fromEntries(cronJobs.map(({ metadata, spec }) => [metadata.name, spec.schedule]))).toEqual({
+    "main-snapshot": "0 */6 * * *",
+    "main-defrag": "0 1 * * 0",
+  });
+  expect(JSON.stringify(cronJobs)).not.toContain("registry.k8s.io");
+});
+
 test("pin passes over a cluster, which has no field for it", async () => {
   const cluster = readFileSync(`${ROOT}manifests/samples/clusters/hosted.yaml`, "utf8");
   const input = `${cluster}---\n${readFileSync(`${ROOT}manifests/samples/coredns.yaml`, "utf8")}`;
@@ -166,8 +182,9 @@ test("the certificate names the Service's address, which a deleted Service gets 
 longTest("all of its pods pass the restricted level", async () => {
   const cluster = await started();
   await world.kubectl("label", "namespace", cluster.namespace, "pod-security.kubernetes.io/enforce=restricted");
-  const { jobTemplate } = (await cluster.object(object("batch/v1", "CronJob", "main-snapshot"))).spec;
-  for (const { spec } of [jobTemplate, ...(await Promise.all(PARTS.map((part) => cluster.object(workload(part)))))]) {
+  const cronJobs = ["snapshot", "defrag"].map((name) => cluster.object(object("batch/v1", "CronJob", `main-${name}`)));
+  const jobs = (await Promise.all(cronJobs)).map(({ spec }) => spec.jobTemplate);
+  for (const { spec } of [...jobs, ...(await Promise.all(PARTS.map((part) => cluster.object(workload(part)))))]) {
     const volumes = [...spec.template.spec.volumes, { name: "data", emptyDir: {} }];
     const pod = inNamespace(
       object("v1", "Pod", "probe", { spec: { ...spec.template.spec, volumes } }),
@@ -377,6 +394,10 @@ test("a restore starts only once etcd has stopped, and one that fails leaves it 
 
   await finish(cluster, "etcd");
   await endJob(cluster, "restore-1-0");
+  // A Job that changed would run again.
+  await world.patch(STATE, cluster.namespace, { data: { maxRevision: "5000000000" } });
+  await world.resync();
+  expect(containerOf(await cluster.object(job("restore-1-2"))).command).toContain("--bump-revision=1000000000");
   await endJob(cluster, "restore-1-1");
   await endJob(cluster, "restore-1-2", true);
   await cluster.status({ phase: "Failed", message: expect.stringContaining("main-restore-1-2") });

@@ -82,7 +82,12 @@ function takeOver(leave) {
     // A resource gets its record, for a restore from a backup.
     const isRecord = (write) => /^patch \/apis\/addons\.x-k8s\.io\//.test(write);
     const isGuard = (write) => write.endsWith("/chandler-uninstall-guard");
-    expect(writes.filter((write) => !isReport(write) && !isRecord(write) && !isGuard(write)).sort()).toEqual(
+    // A hosted cluster's etcd had no quota of its own, and was never defragmented.
+    const corrected = ["configmaps/main-state", "statefulsets/main-etcd", "cronjobs/main-defrag"];
+    const isCorrection = (write) =>
+      corrected.some((name) => write.endsWith(`/namespaces/${ADDONS.hosted.namespace}/${name}`));
+    const isExpected = (write) => [isReport, isRecord, isGuard, isCorrection].some((is) => is(write));
+    expect(writes.filter((write) => !isExpected(write)).sort()).toEqual(
       ["delete", "patch"].flatMap((verb) => stored.filter(isChart).map(() => store(verb))),
     );
   });
@@ -95,6 +100,10 @@ function takeOver(leave) {
       const { status } = await now(refOf(addon));
       // The built-in channels move on.
       if (addon.kind === "CoreDNS") rest.availableVersion &&= expect.any(String);
+      if (addon.spec.provider === "Hosted") {
+        const unchanged = rest.inventory.filter(({ kind }) => kind !== "StatefulSet");
+        rest.inventory = expect.arrayContaining(unchanged);
+      }
       // Messages may be reworded.
       const same = conditions.map(({ type, status, reason }) => expect.objectContaining({ type, status, reason }));
       expect({ addon: refOf(addon), ...status, errors: undefined }).toMatchObject({
