@@ -49,7 +49,7 @@ describe("the files of k3s", () => {
 
   test("every server, and no agent, is told which bundled parts to leave out", async () => {
     const disabled = async (role, operation, disable) =>
-      yaml((await filesOf(role, operation, { k3s: { disable } }))[CONFIG]).disable;
+      yaml((await filesOf(role, operation, { k3s: { disable } }))[`${CONFIG}.d/settings.yaml`] ?? "{}")["disable+"];
     for (const operation of ["create", "join"])
       expect(await disabled("master", operation, ["traefik", "servicelb", "traefik"])).toEqual([
         "servicelb",

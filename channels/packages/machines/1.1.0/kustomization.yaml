@@ -28,12 +28,15 @@ configMapGenerator:
       - playbooks/precheck.yml
       - playbooks/tasks-survey.yml
       - playbooks/tasks-checks.yml
+      - playbooks/tasks-kubelet-health.yml
+      - playbooks/tasks-old-files.yml
       - playbooks/restart.yml
       - playbooks/reboot.yml
       # kubeadm, and a separate etcd
       - playbooks/kubeadm-create.yml
       - playbooks/kubeadm-join.yml
       - playbooks/kubeadm-upgrade.yml
+      - playbooks/kubeadm-configure.yml
       - playbooks/kubeadm-remove.yml
       - playbooks/tasks-kubeadm-download.yml
       - playbooks/tasks-kubeadm-install.yml
@@ -44,11 +47,13 @@ configMapGenerator:
       - playbooks/etcd-remove.yml
 
       # k3s
+      - playbooks/k3s-configure.yml
       - playbooks/k3s-create.yml
       - playbooks/k3s-join.yml
       - playbooks/k3s-remove.yml
       - playbooks/k3s-tasks-install.yml
       - playbooks/k3s-tasks-member.yml
+      - playbooks/k3s-tasks-old-settings.yml
       - playbooks/k3s-upgrade.yml
       - playbooks/k3s-vars.yml
       - playbooks/tasks-wipe.yml

@@ -22,7 +22,7 @@ export interface Schema {
   "x-kubernetes-int-or-string"?: true;
   "x-kubernetes-list-type"?: "atomic" | "set" | "map";
   "x-kubernetes-list-map-keys"?: readonly string[];
-  "x-kubernetes-validations"?: readonly { rule: string; message: string }[];
+  "x-kubernetes-validations"?: readonly { rule: string; message: string; messageExpression?: string }[];
 }
 
 /** The schema of each field of a mapping. */

@@ -54,6 +54,11 @@
       content: "flannel-iface: {{ own_address.stdout.split()[1] | to_json }}\n"
     host_files: "{{ files + [interface_file] }}"
 
+# They may be why an earlier attempt failed.
+- name: Delete the settings that are no longer given
+  ansible.builtin.import_tasks: k3s-tasks-old-settings.yml
+  when: not is_installed
+
 - name: Write the service of k3s
   ansible.builtin.copy:
     dest: "{{ k3s_unit }}"

@@ -23,6 +23,14 @@
         patterns: "*.yaml"
       register: manifests
 
+    # kubeadm refuses a certificate that lacks a name which has been added since.
+    - name: Delete an earlier attempt's certificate
+      ansible.builtin.file:
+        path: /etc/kubernetes/pki/apiserver.{{ item }}
+        state: absent
+      loop: [crt, key]
+      when: manifests.matched > 0
+
     # An earlier attempt may hold data, so it is finished and never reset. Only the preflight would mind its files.
     - name: Run kubeadm init
       ansible.builtin.command:

@@ -3,12 +3,15 @@ import { Problem, type Client } from "@chandler/declarative";
 import type { Provider } from "../../core/provider.ts";
 import { removeBeside } from "../../core/secrets.ts";
 import { partsOf } from "../../core/versions.ts";
+import { checkClusterSettings, settingsRules } from "../../settings/check.ts";
+import { keepMemberSettings } from "../../settings/member.ts";
 import { kubeadm } from "../machines/installers/kubeadm.ts";
 import { JOB_RBAC } from "../machines/jobs/objects.ts";
 import { releaseMachines } from "../machines/lifecycle/release.ts";
 import { checkHosts, nodeRules } from "../machines/rules.ts";
 import { nodeSpec } from "../machines/spec.ts";
 import { keepEndpoints } from "./endpoints.ts";
+import { removeApiServerFiles } from "./api-server-settings.ts";
 import { prepareForNodes } from "./join.ts";
 import { etcdMembers } from "./names.ts";
 import { patches } from "./patches.ts";
@@ -24,10 +27,11 @@ export const hosted: Provider<HostedSpec, Values, HostedStatus> = {
   name: "Hosted",
   spec: { hosted: hostedSchema, ...nodeSpec },
   required: ["kubeVersion"],
-  rules: [...hostedRules, ...nodeRules],
+  rules: [...hostedRules, ...nodeRules, ...settingsRules],
   validate(spec) {
     checkSettings(spec);
     checkHosts(spec);
+    checkClusterSettings(spec);
   },
   runsJobs: ({ ssh }) => ssh !== undefined,
   status: hostedStatus,
@@ -64,6 +68,7 @@ async function configure(context: HostedContext, member: Client, values: Values)
   if (problem) throw problem;
   if (access && state.settled)
     await prepareForNodes(context, member, { name, version: state.settled, ...state, ...access });
+  await keepMemberSettings(context, member);
   const message = `CronJob ${name}-snapshot: the last snapshot has failed; see its Job, and the claim ${name}-snapshots`;
   if (snapshotFailed) throw new Problem("SnapshotFailed", message, { retry: "never" });
   await checkAgents(context.spec, member);
@@ -74,6 +79,7 @@ async function remove(context: HostedContext): Promise<void> {
   const { metadata } = context.resource;
   await releaseMachines(context, { installer: kubeadm, hosted: true });
   await removeBeside(context, "Secret", `${metadata.name}-certificates`);
+  await removeApiServerFiles(context);
   if (!settingsOf(context.spec).deleteData) return;
   for (const claim of [...etcdMembers(metadata, 3).map(({ claim }) => claim), `${metadata.name}-snapshots`])
     await removeBeside(context, "PersistentVolumeClaim", claim);

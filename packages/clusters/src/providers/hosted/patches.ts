@@ -2,6 +2,7 @@ import { edit, getField, omit, set, setField, type Patch } from "@chandler/decla
 import { formatImage, listAt, parseImage, podTemplateOf, urlOf } from "@chandler/declarative/kit";
 import { CLUSTER_LABEL } from "../../core/secrets.ts";
 import { noEndpointReconciler } from "./endpoints.ts";
+import { apiServerSettings } from "./api-server-settings.ts";
 import {
   APPLIED_FOR,
   TIERS,
@@ -49,6 +50,7 @@ export function patches(context: Context): Patch[] {
     etcdLimits(settings, values?.state),
     defragmentation(context, settings, values?.state),
     ...tunnelPatches(context.name, settings),
+    apiServerSettings(context.name, context.spec, values?.settings),
     ...(early ? ["StatefulSet", "Deployment", "CronJob", "Job"].map((kind) => omit({ kind })) : []),
   ];
 }

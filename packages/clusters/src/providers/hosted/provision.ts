@@ -8,6 +8,7 @@ import { reconcileMachines } from "../machines/lifecycle/provision.ts";
 import type { ControlPlane } from "../machines/state/context.ts";
 import { machinesIn } from "../machines/state/states.ts";
 import { serviceAddress } from "./address.ts";
+import { keepApiServerFiles } from "./api-server-settings.ts";
 import { ensureLeafCertificates } from "./certificates.ts";
 import { quotaFor, withQuota } from "./quota.ts";
 import { afterRestore, readBump } from "./restore-jobs.ts";
@@ -26,9 +27,13 @@ export interface Values {
   /** What the restore adds to the snapshot's revision. */
   bump?: string;
   snapshotFailed?: boolean;
+  /** The digest of `spec.apiServer` and its files. */
+  settings?: string;
   /** Absent until the API server has an address. */
   access?: { server: string; ca: string; certificates: Record<string, string> };
 }
+
+const UPDATING = { phase: "Updating", message: "the API server is given its new settings" } as const;
 
 export async function provision(context: HostedContext): Promise<Provision<Values>> {
   const { name } = context.resource.metadata;
@@ -57,13 +62,21 @@ export async function provision(context: HostedContext): Promise<Provision<Value
   const server = urlOf(settings.host ?? state.address, settings.port);
   context.report({ certificatesExpireAt: expireAt });
   const kubeconfig = writeKubeconfig(name, { server, ca }, admin);
+  const { digest, changed } = await keepApiServerFiles(context, cas);
   const own: Provision["operation"] =
     restore && restore !== "failed"
       ? { phase: "Restoring", message: `restoring the snapshot ${settings.restore?.snapshot}` }
-      : (upgradeUnderWay(context, state) ?? rolloutUnderWay(context, settings, state, live));
+      : (upgradeUnderWay(context, state) ?? (changed ? UPDATING : rolloutUnderWay(context, settings, state, live)));
   return {
     kubeconfig,
-    values: { state, restore, bump, snapshotFailed: hasFailed(cronJob), access: { server, ca, certificates: hashes } },
+    values: {
+      state,
+      restore,
+      settings: digest,
+      bump,
+      snapshotFailed: hasFailed(cronJob),
+      access: { server, ca, certificates: hashes },
+    },
     operation: own ?? (await reconcileNodes(context, state.settled ?? "", { server, cas, kubeconfig })),
   };
 }

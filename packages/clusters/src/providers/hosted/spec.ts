@@ -84,7 +84,8 @@ export type Settings = Infer<typeof hostedSchema> & { podCIDR: string; serviceCI
 /** With every default, also where `spec.hosted` is absent. */
 export function settingsOf(spec: HostedSpec): Settings {
   const given = validate(hostedSchema, { value: spec.hosted ?? {} }, "InvalidSpec", ["spec", "hosted"]);
-  return { ...given, ...networksOf(spec), members: given.etcd.members ?? given.replicas };
+  const extraHosts = [...(given.extraHosts ?? []), ...(spec.apiServer?.certSANs ?? [])];
+  return { ...given, extraHosts, ...networksOf(spec), members: given.etcd.members ?? given.replicas };
 }
 
 const membersIn = (spec: string): string =>

@@ -4,6 +4,8 @@ import { checkNetworks, defaultsApart } from "../../core/own-networks.ts";
 import type { Provider, Provision } from "../../core/provider.ts";
 import { isClusters, keepSecret, readBeside, readOwnSecret, readSecret, removeBeside } from "../../core/secrets.ts";
 import { MADE_FOR, createCAs, faultsOf, type ClusterCAs } from "../../pki/ca.ts";
+import { checkClusterSettings, kubeletSince, settingsRules } from "../../settings/check.ts";
+import { keepMemberSettings } from "../../settings/member.ts";
 import { coreAddons, coreAddonsSpec } from "./core-addons.ts";
 import type { Installer } from "./installers/installer.ts";
 import { k3s } from "./installers/k3s.ts";
@@ -17,29 +19,33 @@ import { isTouched, machinesIn } from "./state/states.ts";
 import { ascending, bare } from "./state/versions.ts";
 import { machineStatus, type MachineStatus } from "./status.ts";
 
+type MachineProvider = Provider<MachineSpec, unknown, MachineStatus>;
+
 const YEAR_MS = 365 * 24 * 3_600_000;
 
-export const kubeadmProvider: Provider<MachineSpec, unknown, MachineStatus> = {
+export const kubeadmProvider: MachineProvider = {
   ...onMachines("Kubeadm", kubeadm),
   spec: { ...machineSpec, ...coreAddonsSpec },
   addons: coreAddons,
 };
 
-export const k3sProvider: Provider<MachineSpec, unknown, MachineStatus> = {
-  ...onMachines("K3s", k3s),
+export const k3sProvider: MachineProvider = {
+  // Before 1.32, k3s gives its kubelet arguments, which would win over any file.
+  ...onMachines("K3s", k3s, [kubeletSince(32)]),
   spec: { ...machineSpec, ...k3sSpec },
 };
 
-function onMachines(name: string, installer: Installer): Provider<MachineSpec, unknown, MachineStatus> {
+function onMachines(name: string, installer: Installer, rules: MachineProvider["rules"] = []): MachineProvider {
   return {
     name,
     spec: machineSpec,
     required: ["kubeVersion", "ssh"],
     immutable: ["etcdList", "controlPlaneEndpoint"],
-    rules: [defaultsApart, ...machineRules],
+    rules: [defaultsApart, ...machineRules, ...settingsRules, ...rules],
     validate(spec) {
       checkNetworks(spec);
       checkHosts(spec);
+      checkClusterSettings(spec);
     },
     status: machineStatus,
     rbac: JOB_RBAC,
@@ -47,6 +53,7 @@ function onMachines(name: string, installer: Installer): Provider<MachineSpec, u
     installedVersion: ({ machines = [] }) => ascending(machines.filter(({ role }) => role === "master"))[0],
     precheck,
     provision: (context) => provision(context, installer),
+    configure: keepMemberSettings,
     remove: (context) => remove(context, installer),
   };
 }

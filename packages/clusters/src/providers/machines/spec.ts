@@ -2,6 +2,7 @@ import type { Infer, InferFields } from "@chandler/declarative";
 import { DNS_NAME_PATTERN, DURATION_PATTERN, validate } from "@chandler/declarative/kit";
 import type { ProviderContext } from "../../core/provider.ts";
 import type { ClusterSpec } from "../../core/spec.ts";
+import { nodeFields, settingsSpec } from "../../settings/spec.ts";
 import type { MachineStatus } from "./status.ts";
 
 /** No leading zeros, so that the same host cannot be listed twice under different spellings. */
@@ -19,6 +20,11 @@ const hosts = {
     required: ["ip"],
     properties: { ip: { ...ip, description: "The host's own IPv4 address." } },
   },
+} as const;
+
+const nodes = {
+  ...hosts,
+  items: { ...hosts.items, properties: { ...hosts.items.properties, ...nodeFields } },
 } as const;
 
 export const jobSpec = {
@@ -48,7 +54,8 @@ export const jobSpec = {
 /** For every cluster that hosts can join. */
 export const nodeSpec = {
   ...jobSpec,
-  nodeList: { ...hosts, maxItems: 500, description: "The hosts that run pods." },
+  ...settingsSpec,
+  nodeList: { ...nodes, maxItems: 500, description: "The hosts that run pods." },
   ssh: {
     type: "object",
     required: ["secretRef"],
@@ -91,9 +98,9 @@ export const nodeSpec = {
 /** For a cluster whose control plane runs on hosts too. */
 export const machineSpec = {
   ...nodeSpec,
-  masterList: { ...hosts, maxItems: 7, description: "The hosts of the control plane: one, or three." },
+  masterList: { ...nodes, maxItems: 7, description: "The hosts of the control plane: one, or three." },
   etcdList: { ...hosts, maxItems: 7, description: "The hosts of a separate etcd. It cannot be changed." },
-  edgeList: { ...hosts, maxItems: 500, description: "The hosts that join through KubeEdge." },
+  edgeList: { ...nodes, maxItems: 500, description: "The hosts that join through KubeEdge." },
   controlPlaneEndpoint: {
     type: "string",
     pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?(:[1-9][0-9]{0,4})?$",

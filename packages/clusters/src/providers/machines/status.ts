@@ -1,6 +1,14 @@
 import type { Infer, InferFields } from "@chandler/declarative";
 import { jobStatus } from "./jobs/status.ts";
 
+const digests = {
+  type: "object",
+  properties: {
+    apiServer: { type: "string", description: "Of the API server's settings and files, or unknown." },
+    kubelet: { type: "string", description: "Of the kubelet's settings, or unknown." },
+  },
+} as const;
+
 const machineSchema = {
   type: "object",
   required: ["ip", "role", "stage"],
@@ -17,6 +25,8 @@ const machineSchema = {
     version: { type: "string", maxLength: 20, description: "What it runs: Kubernetes', or on the edge KubeEdge's." },
     since: { type: "string", description: "When the wait began that a timeout limits." },
     remedy: { type: "string", enum: ["restart", "reboot", "rejoin"], description: "What self-healing last tried." },
+    settings: { ...digests, description: "Digests of the settings that it runs with, if it has any." },
+    nextSettings: { ...digests, description: "Those that it has once its Job has succeeded." },
     rolling: {
       type: "string",
       enum: ["configure"],

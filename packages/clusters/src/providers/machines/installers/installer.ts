@@ -41,6 +41,10 @@ export interface Installer {
   vars?(target: TargetCluster): Vars;
   /** What a host needs in order to make the cluster, to join it or to be upgraded. */
   files(target: TargetCluster, host: Host, operation: "create" | "join" | "upgrade"): HostFile[] | Promise<HostFile[]>;
+  /** What a running host needs in order to take a change of the settings, besides the API server's files. */
+  settings?(target: TargetCluster, host: Host): HostFile[];
+  /** Its own fields of the spec that a master takes along with `apiServer`. */
+  serverSettings?(spec: MachineSpec): object;
   /** Derived values to redact from logs, besides the CAs' keys and the token. */
   secrets?(target: TargetCluster): string[];
 }

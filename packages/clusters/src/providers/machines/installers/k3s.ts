@@ -2,8 +2,10 @@
 import { X509Certificate, createHash, createHmac } from "node:crypto";
 import { writeYaml } from "@chandler/declarative/kit";
 import { addressAt } from "../../../core/networks.ts";
+import { taintsOf } from "../../../settings/nodes.ts";
 import { etcdAccess, etcdClientFiles } from "./etcd.ts";
 import type { Host, HostFile, Installer, TargetCluster } from "./installer.ts";
+import { disabledParts, k3sSettingsFiles } from "./k3s-settings.ts";
 
 /** k3s's own names. The first may fetch the cluster's keys, and the second only a kubelet's certificates. */
 const USERS = ["server", "node"] as const;
@@ -12,18 +14,23 @@ type User = (typeof USERS)[number];
 export const k3s: Installer = {
   name: "k3s",
   secrets: (target) => USERS.map((user) => passwordOf(target, user)),
+  settings: ({ spec }, { role }) => k3sSettingsFiles(spec, role),
+  serverSettings: (spec) => ({ disable: disabledParts(spec) }),
   async files(target, host, operation) {
     if (operation === "upgrade") return registryFiles(target);
     const isFirst = operation === "create";
     const isMaster = host.role === "master";
+    const taints = taintsOf(target.spec, host.ip);
     const config = {
       "node-name": host.node,
       "node-ip": host.ip,
+      "node-taint": taints.length > 0 ? taints : undefined,
       ...(isMaster ? serverConfig(target, host, isFirst) : { server: target.server, token: tokenOf(target, "node") }),
     };
     return [
       { path: "/etc/rancher/k3s/config.yaml", content: writeYaml(config) },
       ...registryFiles(target),
+      ...k3sSettingsFiles(target.spec, host.role),
       ...(isFirst ? authorityFiles(target) : []),
       ...(isMaster ? await etcdClientFiles(target) : []),
     ];
@@ -31,9 +38,7 @@ export const k3s: Installer = {
 };
 
 function serverConfig(target: TargetCluster, { ip }: Host, isFirst: boolean): object {
-  const disable = [...new Set(target.spec.k3s?.disable)].sort();
   return {
-    ...(disable.length > 0 && { disable }),
     token: tokenOf(target, "server"),
     "agent-token": passwordOf(target, "node"),
     "tls-san": [...new Set([new URL(target.server).hostname, ip])],

@@ -1,7 +1,10 @@
 import { writeYaml } from "@chandler/declarative/kit";
 import { pinOf } from "../../../pki/ca.ts";
+import { KUBELET_KIND } from "../../../settings/kubelet-schema.ts";
+import { taintsOf } from "../../../settings/nodes.ts";
 import { etcdAccess, etcdClientFiles } from "./etcd.ts";
 import type { Host, HostFile, Installer, TargetCluster } from "./installer.ts";
+import { apiServerOf } from "./kubeadm-settings.ts";
 
 const API_VERSION = "kubeadm.k8s.io/v1beta4";
 const CONFIG_FILE = "/etc/chandler/kubeadm.yaml";
@@ -15,6 +18,9 @@ export const kubeadm: Installer = {
   // Before 1.32, `kubeadm upgrade` cannot skip CoreDNS and kube-proxy.
   upgradeError: (version) =>
     version.startsWith("1.31.") ? `kubeadm ${version} would overwrite CoreDNS and kube-proxy; go to 1.32` : undefined,
+  // A node reads its settings from the cluster.
+  settings: (target, host) =>
+    host.role === "master" ? [{ path: CONFIG_FILE, content: writeYaml(...creation(target, host)) }] : [],
   async files(target, host, operation) {
     // An upgrade reads the configuration from the cluster.
     if (operation === "upgrade") return [];
@@ -53,7 +59,7 @@ function creation(target: TargetCluster, host: Host): object[] {
       apiVersion: API_VERSION,
       kind: "InitConfiguration",
       // By default, kubeadm creates a token that lasts a day. Each join gets its own token instead.
-      bootstrapTokens: [{ token: target.token, ttl: "1m" }],
+      bootstrapTokens: target.token && [{ token: target.token, ttl: "1m" }],
       localAPIEndpoint: { advertiseAddress: host.ip },
       nodeRegistration: registration(target, host),
     },
@@ -61,8 +67,9 @@ function creation(target: TargetCluster, host: Host): object[] {
       ...clusterConfiguration(target),
       imageRepository: target.spec.imageRegistry?.replace(/\/$/, ""),
       etcd: external && { external },
+      apiServer: apiServerOf(target.spec),
     },
-    { apiVersion: "kubelet.config.k8s.io/v1beta1", kind: "KubeletConfiguration", cgroupDriver: "systemd" },
+    { ...KUBELET_KIND, cgroupDriver: "systemd", ...target.spec.kubelet },
   ];
 }
 
@@ -82,11 +89,16 @@ function joining(target: TargetCluster, host: Host): object {
 }
 
 function registration({ spec }: TargetCluster, { ip, node, role }: Host): object {
+  const taints = taintsOf(spec, ip).join();
   return {
     name: node,
     criSocket: "unix:///run/containerd/containerd.sock",
     // The API server dials the kubelet at this address, which is the one that the Job has reached.
-    kubeletExtraArgs: [{ name: "node-ip", value: ip }],
+    kubeletExtraArgs: [
+      { name: "node-ip", value: ip },
+      // kubeadm would put `taints` on a master only after it has registered, and in place of its own.
+      ...(taints ? [{ name: "register-with-taints", value: taints }] : []),
+    ],
     // With no workers, pods have only the masters to run on.
     taints: role === "master" && !spec.nodeList?.length ? [] : undefined,
   };

@@ -4,6 +4,8 @@ import { ApiError, asProblem, endpointOf } from "@chandler/declarative/kit";
 import { precheckFailed } from "../../../core/precheck-failed.ts";
 import type { Provision } from "../../../core/provider.ts";
 import type { ClusterStatus } from "../../../core/spec.ts";
+import { digestOf, readFiles } from "../../../settings/files.ts";
+import { keepKubeletConfig } from "../../../settings/kubelet-config.ts";
 import type { MachineContext, ControlPlane, Move } from "../state/context.ts";
 import { takenAmong } from "../state/claims.ts";
 import { applyJobResult } from "./job-result.ts";
@@ -32,11 +34,14 @@ export async function reconcileMachines(
   step: MachineStepContext,
   controlPlane: ControlPlane,
 ): Promise<MachinesProgress> {
-  const context: MachineContext = { step, controlPlane, states: new MachineStates(step) };
-  const message = await advance(context, new Jobs(step, await loginVersion(step))).catch((error: unknown) => {
+  const defer = (error: unknown): undefined => {
     if (!(error instanceof Problem || error instanceof ApiError) || asProblem(error).options.fleeting) throw error;
-    return step.defer(asProblem(error));
-  });
+    step.defer(asProblem(error));
+  };
+  const files = controlPlane.hosted ? [] : await readFiles(step).catch(defer);
+  const context: MachineContext = { step, controlPlane, states: new MachineStates(step), files };
+  const [login, content] = [await loginVersion(step), digestOf(controlPlane.cas, { files })];
+  const message = await advance(context, new Jobs(step, content ? [login, content] : login)).catch(defer);
   const [phase, exists] = [phaseOf(context), hasControlPlane(context)];
   // A remedy has no phase of its own.
   if (!phase && message) step.defer(new Problem("NodeUnhealthy", message, { retry: "never" }));
@@ -48,11 +53,12 @@ async function advance(context: MachineContext, jobs: Jobs): Promise<string | un
   const running = await jobs.follow((result) => applyJobResult(context, jobs, result));
   if (running) return running;
   if (jobs.problem) throw jobs.problem;
+  if (!context.files) return undefined;
   keepMasters(context);
   const error = versionError(context);
   if (error) context.step.defer(new Problem("VersionRefused", `spec.kubeVersion: ${error}`, { stalled: true }));
   await enrol(context);
-  const move = prepare(context) ?? (await resume(context)) ?? (await maintainNodes(context, jobs));
+  const move = prepare(context) ?? (await resume(context, "master")) ?? (await maintainNodes(context, jobs));
   if (move && "failed" in move) throw jobs.fail(move.failed.reason, move.failed.message);
   return move && ("waiting" in move ? move.waiting : start(context, jobs, move.order));
 }
@@ -112,6 +118,7 @@ async function maintainNodes(context: MachineContext, jobs: Jobs): Promise<Move 
   return visitMember(context, async (member) => {
     const nodes = await Nodes.of(member);
     await keepEdgeTaint(context, nodes);
+    await keepKubeletConfig(step.spec, member);
     const planned = await plan(context, nodes);
     // Healing also runs while other work waits, since it may be waiting for the unhealthy node.
     const remedy = healing && (!planned || "waiting" in planned) ? heal(context, nodes) : undefined;

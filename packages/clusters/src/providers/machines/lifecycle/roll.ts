@@ -19,15 +19,15 @@ export function isRolling(context: MachineContext): boolean {
   return staying(context).some((each) => each.rolling ?? ROLLOUTS.some((rollout) => rollout.isDue(context, each)));
 }
 
-/** Repeats the Job of a host that was left halfway. It needs no API server, since that may be what is broken. */
-export async function resume(context: MachineContext): Promise<Move | undefined> {
-  const machine = staying(context).find(({ rolling }) => rolling);
+/** Repeats the Job of a host that was left halfway. For a master that needs no API server, which may be what is broken. */
+export async function resume(context: MachineContext, role?: "master"): Promise<Move | undefined> {
+  const machine = staying(context).find((each) => each.rolling && (!role || each.role === role));
   const rollout = rolloutOf(machine?.rolling);
   return machine && rollout?.isDue(context, machine) ? orderFor(context, rollout, machine) : undefined;
 }
 
 export async function roll(context: MachineContext, nodes: Nodes): Promise<Move | undefined> {
-  const returning = awaitHealth(context, nodes);
+  const returning = (await resume(context)) ?? awaitHealth(context, nodes);
   if (returning) return returning;
   for (const rollout of ROLLOUTS) {
     const next = nextHost(context, nodes, rollout);

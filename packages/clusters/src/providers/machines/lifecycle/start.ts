@@ -8,6 +8,7 @@ import { blockOf } from "../spec.ts";
 import type { MachineContext, Order } from "../state/context.ts";
 import { describe, visitMember } from "../state/nodes.ts";
 import type { Machine } from "../status.ts";
+import { installedSettings } from "./configure.ts";
 import { REMEDIES, isRemedy } from "./heal.ts";
 import { rolloutOf } from "./rollouts.ts";
 import { installerOf, workFor } from "./work.ts";
@@ -25,6 +26,8 @@ export async function start(context: MachineContext, jobs: Jobs, order: Order): 
   const before = jobs.latest;
   const message = await jobs.start({ operation, hosts: machines.map(({ ip }) => ip), version }, work, () => {
     step.report({ clusterID });
+    if (operation === "create" || operation === "join" || operation === "rejoin")
+      for (const machine of machines) states.set([machine], { settings: installedSettings(context, machine) });
     const isInEtcd = ({ ip }: Machine): boolean => step.spec.etcdList?.some((member) => member.ip === ip) === true;
     if (operation === "create") states.set(states.all.filter(isInEtcd), { stage: "Joining" });
     if (operation === "create" || operation === "join") states.set(machines, { stage: "Joining" });

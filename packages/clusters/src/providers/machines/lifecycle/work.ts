@@ -8,6 +8,7 @@ import { kubeedge } from "../installers/kubeedge.ts";
 import type { Work } from "../jobs/objects.ts";
 import type { HostOperation, MachineContext, Order } from "../state/context.ts";
 import type { Machine } from "../status.ts";
+import { filesOf, secretsIn } from "./configure.ts";
 import { rolloutOf } from "./rollouts.ts";
 
 /** The playbooks that each installer runs for an operation. */
@@ -57,15 +58,18 @@ export async function workFor(
   ]) {
     const { ip, role, node } = machine;
     const installer = installerOf(context, machine);
+    const isInstalled = stage && installer && machines.includes(machine);
+    const own = isInstalled ? await installer.files(target, machine, stage) : [];
     hostVars[ip] = {
       ...{ role, installer: installer?.name ?? "", node_name: node, is_etcd: members.includes(ip) },
-      files: stage && installer && machines.includes(machine) ? await installer.files(target, machine, stage) : [],
+      files: isInstalled && stage !== "upgrade" ? [...own, ...filesOf(context, machine)] : own,
       etcd_files: operation === "create" && etcd.includes(ip) ? await etcdMemberFiles(target, ip) : [],
     };
   }
   const [first] = machines;
   const rolled = first && rolloutOf(operation)?.work?.(context, first, target);
   if (first && rolled?.files) hostVars[first.ip] = { ...hostVars[first.ip], files: rolled.files };
+  const files = machines.some(({ role }) => role === "master") ? secretsIn(context.files) : [];
   const under = (name: string): string[] =>
     machines.filter((machine) => installerOf(context, machine)?.name === name).map(({ ip }) => ip);
   const { host, port } = endpointOf(controlPlane.server);
@@ -87,7 +91,7 @@ export async function workFor(
     },
     hostVars,
     login,
-    secrets: stage || rolled ? [...secretsOf(target, installers), ...(rolled?.secrets ?? [])] : [],
+    secrets: stage || rolled ? [...secretsOf(target, installers), ...files, ...(rolled?.secrets ?? [])] : [],
   };
 }
 

@@ -1,6 +1,7 @@
 // What the parts of the state machine share. Each part reads the machines' states and the Nodes, and returns the next
 // move.
 import type { ClusterCAs } from "../../../pki/ca.ts";
+import type { ApiServerFile } from "../../../settings/files.ts";
 import type { Installer } from "../installers/installer.ts";
 import type { MachineStepContext } from "../spec.ts";
 import type { Machine } from "../status.ts";
@@ -22,6 +23,8 @@ export interface MachineContext {
   step: MachineStepContext;
   controlPlane: ControlPlane;
   states: MachineStates;
+  /** For the masters. Absent if they could not be read. */
+  files?: ApiServerFile[];
 }
 
 export type HostOperation =
