@@ -19,7 +19,7 @@ export {
 } from "./package/settings.ts";
 export { checkFilled } from "./package/unfilled.ts";
 export { configHashes } from "./patches/config-hash.ts";
-export { addCopy, edit, isTarget, matchesNothing, omit, set, targetSchema } from "./patches/draft.ts";
+export { addCopy, edit, isTarget, matchesNothing, omit, postpone, set, targetSchema } from "./patches/draft.ts";
 export type { Draft, Patch, Target } from "./patches/draft.ts";
 export { formatImage, imageRegistry, images, parseImage, type Image, type ImageOverride } from "./patches/images.ts";
 export { mirrored } from "./patches/images.ts";

@@ -82,8 +82,10 @@ export class Renderer {
     );
 
     const shortcuts = this.options.shortcuts ?? true;
+    const patched = await applyPatches(drafts, userPatches, this.builder, shortcuts);
+    const postponed = new Set(drafts.filter((draft) => draft.postponed).map(({ origin }) => origin));
     const { owned, namespace: shipped } = placement.split([
-      ...(await applyPatches(drafts, userPatches, this.builder, shortcuts)),
+      ...patched.filter(({ origin }) => !postponed.has(origin)),
       ...(request.stated ?? []).map((origin) => ({ origin, object: copy(origin) })),
     ]);
     const merges = mergeRepeatedItems(owned.map(({ object }) => object));

@@ -9,6 +9,8 @@ export interface Draft {
   /** A copy to edit. How it differs from `origin` is the JSON patch that kustomize applies. */
   readonly object: Manifest;
   omitted?: boolean;
+  /** @internal Left out once the user's patches have been applied. */
+  postponed?: boolean;
   /** @internal New objects, which the renderer takes from here after each patch. */
   copies?: Draft[];
 }
@@ -97,5 +99,12 @@ export function addCopy(target: Required<Target>, name: string, change: (object:
 export function omit(target: Target): Patch {
   return (drafts) => {
     for (const draft of drafts) if (isTarget(target, draft.origin)) draft.omitted = true;
+  };
+}
+
+/** Leaves objects out for now. Unlike with `omit`, a user's patch of one is no error. */
+export function postpone(target: Target): Patch {
+  return (drafts) => {
+    for (const draft of drafts) if (isTarget(target, draft.origin)) draft.postponed = true;
   };
 }
