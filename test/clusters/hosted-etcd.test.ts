@@ -64,7 +64,10 @@ class EtcdNode extends LocalNode {
       { op: "add", path: "/spec/template/spec/containers/0/command/-", value: "--auto-compaction-retention=2s" },
     ];
     const patches = [{ target: { kind: "StatefulSet" }, patch: JSON.stringify(sooner) }];
-    cluster = await world.create("KubernetesCluster", { provider: "Hosted", kubeVersion: "1.35.7", hosted, patches });
+    cluster = await world.create("KubernetesCluster", { provider: "Hosted", kubeVersion: "1.35.7", hosted });
+    await cluster.status({ state: expect.objectContaining({ etcd: "1.35.7" }) });
+    await cluster.update({ patches });
+    await until(async () => expect((await cluster.get()).status.appliedGeneration).toBe(2));
     node = new EtcdNode(world.client, cluster.namespace, port);
     await cluster.status({ state: expect.objectContaining({ settled: "1.35.7" }) }, SLOW_MS);
     for (const [name, keys] of [
