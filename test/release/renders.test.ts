@@ -7,6 +7,15 @@ import { RELEASE, buildRelease } from "./released.ts";
 const pinned = (kind, versions, spec = {}) => versions.map((version) => [kind, { ...spec, version }]);
 const proxy = { clusterCidr: "10.244.0.0/16" };
 
+/** A hosted control plane's render lacked these. */
+function withoutCorrections(list) {
+  const isAdded = (word) => /^--(endpoint-reconciler-type|quota-backend-bytes|auto-compaction-retention)=/.test(word);
+  const items = list.items.filter(({ metadata }) => metadata.name !== "main-defrag");
+  return JSON.parse(JSON.stringify({ ...list, items }), (key, value) =>
+    key === "command" ? value.filter((word) => !isAdded(word)) : value,
+  );
+}
+
 (LONG ? test : test.skip).each([
   ...pinned("CoreDNS", ["1.11.3", "1.12.1", "1.13.1"]),
   ...pinned("KubeProxy", ["1.31.4", "1.32.3", "1.33.4", "1.34.3", "1.35.0"], proxy),
@@ -30,7 +39,7 @@ const proxy = { clusterCidr: "10.244.0.0/16" };
       );
     const [released, today] = await Promise.all([render(await buildRelease()), render(ROOT)]);
     expect(released.items).not.toEqual([]);
-    expect(today).toEqual(released);
+    expect(kind === "KubernetesCluster" ? withoutCorrections(today) : today).toEqual(released);
   },
   600_000,
 );
