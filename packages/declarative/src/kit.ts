@@ -4,7 +4,15 @@ export { describeRef, errorAt, hashOf, isRecord, listAt, messageOf, refOf, textA
 export { fieldError, formatPath, quotePath } from "@chandler/object";
 export { ApiError, hasCode, ignoring, proxiedAgent, proxiedFetch, within } from "@chandler/kube";
 export type { KeyPair, Subject } from "@chandler/kube/certificates";
-export { addCopy, formatImage, parseImage, podTemplateOf, postpone, type Image, type PodTemplate } from "@chandler/render";
+export {
+  addCopy,
+  formatImage,
+  parseImage,
+  podTemplateOf,
+  postpone,
+  type Image,
+  type PodTemplate,
+} from "@chandler/render";
 export { renewCertificate, type CertificateRequest } from "./steps/certificates.ts";
 export { DURATION_PATTERN, parseDuration } from "./kind/duration.ts";
 export { addonResource } from "./resource/read.ts";
