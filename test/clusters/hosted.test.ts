@@ -194,6 +194,12 @@ longTest("all of its pods pass the restricted level", async () => {
   }
 });
 
+test("a new cluster may patch a workload, although its first render has none", async () => {
+  const patch = JSON.stringify([{ op: "add", path: "/spec/minReadySeconds", value: 7 }]);
+  const cluster = await create({ patches: [{ target: { kind: "StatefulSet" }, patch }] });
+  expect((await eventually(() => cluster.object(workload("etcd")))).spec.minReadySeconds).toBe(7);
+});
+
 test("nothing starts until a load balancer has its address", async () => {
   const cluster = await create({ hosted: { serviceType: "LoadBalancer" } });
   await cluster.status({ phase: "Creating", message: expect.stringContaining("has an IP address") });

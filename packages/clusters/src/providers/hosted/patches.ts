@@ -1,5 +1,5 @@
 import { edit, getField, omit, set, setField, type Patch } from "@chandler/declarative";
-import { formatImage, listAt, parseImage, podTemplateOf, urlOf } from "@chandler/declarative/kit";
+import { formatImage, listAt, parseImage, podTemplateOf, postpone, urlOf } from "@chandler/declarative/kit";
 import { CLUSTER_LABEL } from "../../core/secrets.ts";
 import { noEndpointReconciler } from "./endpoints.ts";
 import { apiServerSettings } from "./api-server-settings.ts";
@@ -51,7 +51,7 @@ export function patches(context: Context): Patch[] {
     defragmentation(context, settings, values?.state),
     ...tunnelPatches(context.name, settings),
     apiServerSettings(context.name, context.spec, values?.settings),
-    ...(early ? ["StatefulSet", "Deployment", "CronJob", "Job"].map((kind) => omit({ kind })) : []),
+    ...(early ? ["StatefulSet", "Deployment", "CronJob", "Job"].map((kind) => postpone({ kind })) : []),
   ];
 }
 
