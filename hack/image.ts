@@ -10,6 +10,7 @@ import { addProgram, put, writeArchive, type Image } from "./oci.ts";
 
 const USER = 65532;
 const CERTIFICATES = "/etc/ssl/certs/ca-certificates.crt";
+const NODE = "/opt/node/bin/node";
 const NAME = `localhost/chandler:${manifest.version}`;
 const IMAGE: Image = {
   names: [NAME],
@@ -24,9 +25,11 @@ const IMAGE: Image = {
 async function fill(root: string): Promise<void> {
   const progress = (message: string): void => console.error(message);
   const gitCore = (await execa("git", ["--exec-path"])).stdout;
-  await addProgram(root, await ensureNode({ progress }), "/usr/bin/node");
+  // It may bring an OpenSSL of its own, which must not meet that of git and ssh.
+  await addProgram(root, await ensureNode({ progress }), NODE);
   await addProgram(root, join(gitCore, "git"), "/usr/bin/git");
   await addProgram(root, join(gitCore, "git-remote-http"), "/usr/lib/git-core/git-remote-http");
+  symlinkSync(NODE, join(root, "usr/bin/node"));
   symlinkSync("git-remote-http", join(root, "usr/lib/git-core/git-remote-https"));
   // git starts ssh and its credential helper through a shell.
   await addProgram(root, "/bin/sh", "/bin/sh");

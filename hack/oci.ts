@@ -24,7 +24,7 @@ export function put(root: string, path: string, content: string | Uint8Array, mo
 
 /**
  * Copies a program of this machine, or of the `system` in another folder. The loader keeps its path, which programs
- * name; the other libraries go where it always looks.
+ * name, and a library that the program finds beside itself stays beside it. The others go where the loader always looks.
  */
 export async function addProgram(root: string, from: string, to: string, system?: string): Promise<void> {
   const read = async (path: string): Promise<Uint8Array> =>
@@ -32,7 +32,8 @@ export async function addProgram(root: string, from: string, to: string, system?
   put(root, to, await read(from), 0o755);
   const { stdout } = await execa(system ? "chroot" : "ldd", system ? [system, "ldd", from] : [from], { reject: false });
   for (const [, name, path = ""] of stdout.matchAll(/^\s*(?:(\S+) => )?(\/\S+) \(0x/gm)) {
-    put(root, name && !name.startsWith("/") ? `/usr/lib/${name}` : (name ?? path), await read(path), 0o755);
+    const folder = path.startsWith(`${dirname(from)}/../lib/`) ? join(to, "../../lib") : "/usr/lib";
+    put(root, name && !name.startsWith("/") ? join(folder, name) : (name ?? path), await read(path), 0o755);
   }
 }
 
