@@ -6,6 +6,7 @@ const SLOWEST_IF_LONG = [
   "model/model",
   "channel-test/sound-packages",
   "channel-test/faults",
+  "cli/newest-node",
   "sets/rollout",
   "docs/following",
   "clusters/hosted-live",
