@@ -1,6 +1,6 @@
 import { Problem, about } from "@chandler/apply";
 import { KubeClient, connectInline, readInline } from "@chandler/kube";
-import { describeRef, messageOf } from "@chandler/object";
+import { decodeBytes, describeRef, messageOf } from "@chandler/object";
 import type { AddonResource } from "../resource/resource.ts";
 
 export interface KubeconfigRef {
@@ -31,7 +31,7 @@ export async function readKubeconfig(client: KubeClient, { namespace, name, key 
   const data = new Map(Object.entries((secret.data ?? {}) as Record<string, string>));
   try {
     if (!data.has(key)) throw new Error(`it has no key ${key}, only: ${[...data.keys()].join(", ")}`);
-    const text = Buffer.from(data.get(key) ?? "", "base64").toString();
+    const text = decodeBytes(Buffer.from(data.get(key) ?? "", "base64"));
     readInline(text);
     return text;
   } catch (error) {

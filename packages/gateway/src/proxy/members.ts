@@ -4,7 +4,7 @@ import { TRUSTED_LABEL } from "@chandler/declarative/engine";
 import { messageOf } from "@chandler/declarative/kit";
 import { LOG_KEY, reportSecretOf } from "@chandler/job-runner/contract";
 import { KubeClient, connectInline, hasCode, type Connection } from "@chandler/kube";
-import { textAt, type KubeObject, type ObjectRef } from "@chandler/object";
+import { decodeBytes, textAt, type KubeObject, type ObjectRef } from "@chandler/object";
 import { LRUCache } from "lru-cache";
 import { whoIs, type Identity } from "../http/callers.ts";
 import { HttpError } from "../http/replies.ts";
@@ -100,5 +100,5 @@ export class Members {
 }
 
 function textIn(secret: KubeObject | undefined, key: string): string {
-  return Buffer.from((secret?.data as Record<string, string> | undefined)?.[key] ?? "", "base64").toString();
+  return decodeBytes(Buffer.from((secret?.data as Record<string, string> | undefined)?.[key] ?? "", "base64"));
 }
