@@ -132,6 +132,9 @@ describe("admission", () => {
     [{ nodeList: listOf(["{{ lookup('pipe') }}"]) }, "spec.nodeList[0].ip"],
     [{ ssh: { secretRef: { name: "login" }, user: "-oProxyCommand=id" } }, "spec.ssh.user"],
     [{ kubeVersion: "1.34" }, "must name a patch release"],
+    [{ certificates: { renewBefore: "24h" } }, "certificates.renewBefore must be from 168h to 4320h"],
+    [{ snapshots: { folder: "/var/lib/etcd/copies" } }, "snapshots.folder must not be one that"],
+    [{ snapshots: { schedule: "hourly" } }, "spec.snapshots.schedule"],
     [{ provider: "K3s", k3s: { disable: ["flannel"] } }, "spec.k3s.disable[0]"],
     [{ k3s: { disable: ["traefik"] } }, "k3s"],
   ])("the API server and render both refuse %j", async (change, message) => {
@@ -148,6 +151,84 @@ describe("admission", () => {
     [{ kind: "Dashboard", name: "flannel" }, "flannel is the cluster's own Addon"],
   ])("render refuses the addon %j", async (entry, message) => {
     expect((await render({ masterList: listOf([a]), withoutAddons: [], addons: [entry] })).stderr).toContain(message);
+  });
+});
+
+describe("certificates and snapshots", () => {
+  const inDays = (days) => Math.floor(Date.now() / 1000) + days * 86_400;
+  const textOf = (seconds) => new Date(seconds * 1000).toISOString().replace(".000", "");
+  const ending = (ips, seconds) => ({
+    results: Object.fromEntries(ips.map((ip) => [ip, { expires: String(seconds) }])),
+  });
+  const riskOf = ({ conditions }, type) => conditions.find((each) => each.type === type)?.reason;
+
+  longConcurrentTest("they are read, warned of, and renewed one host at a time", async () => {
+    const cluster = await fleets.running(2, 1, { certificates: { policy: "Warn" } });
+    const [hosts, soon, later] = [[...cluster.masters, ...cluster.nodes], inDays(20), inDays(365)];
+    await pass(cluster, "inspect", hosts, ending(hosts, soon));
+    const warned = await cluster.status({ healthy: true, certificatesExpireAt: textOf(soon) });
+    expect(riskOf(warned, "CertificatesAtRisk")).toBe("CertificatesExpiring");
+    expect(Date.parse(warned.authoritiesExpireAt) / 1000).toBeGreaterThan(inDays(3600));
+
+    await fleets.report(hosts[1], { ready: "Unknown" });
+    await cluster.update({ certificates: { policy: "Renew" } });
+    await pass(cluster, "inspect", hosts, ending(hosts, soon));
+    await says(cluster, "the renewal of certificates waits until these are Ready", { phase: "Updating" });
+    await fleets.report(hosts[1]);
+    lookNow();
+    for (const ip of hosts) {
+      const { request } = await pass(cluster, "renew", [ip], ending([ip], later));
+      expect(request).toMatchObject({ playbooks: ["renew.yml"], vars: { await_health: true } });
+      expect(request.hostVars[ip].files[0].content).toContain(request.secrets.at(-1));
+    }
+    await pass(cluster, "inspect", hosts, ending(hosts, later));
+    const renewed = await cluster.status({ healthy: true, phase: "Running", certificatesExpireAt: textOf(later) });
+    expect(riskOf(renewed, "CertificatesAtRisk")).toBeUndefined();
+    expect((await cluster.events()).map(({ reason }) => reason)).toContain("CertificatesExpiring");
+  });
+
+  longConcurrentTest("expired ones are renewed with no API server, etcd first and past a dead host", async () => {
+    const [master, node, dead, etcd] = fleets.hosts(4);
+    const lists = { masterList: listOf([master]), nodeList: listOf([node, dead]), etcdList: listOf([etcd]) };
+    const cluster = await fleets.create({ ...lists, controlPlaneEndpoint: "localhost:1", certificates: {} });
+    await pass(cluster, "precheck", undefined, factsOf([master, node, dead, etcd], VERSION));
+    const reading = await cluster.jobs.next("inspect", [master, node, dead, etcd]);
+    await reading.fail({ host: dead, message: "timed out" }, ending([master, node, etcd], inDays(-1)));
+    await says(cluster, "have expired", { reason: "CertificatesExpired", phase: "Updating" });
+    const awaited = [];
+    for (const ip of [etcd, master, node])
+      awaited.push((await pass(cluster, "renew", [ip], ending([ip], inDays(365)))).request.vars.await_health);
+    expect(awaited).toEqual([false, true, true]);
+    const status = await cluster.status({ reason: "ClusterUnreachable" });
+    expect(riskOf(status, "CertificatesAtRisk")).toBe("CertificatesUnread");
+  });
+
+  longConcurrentTest("a snapshot leaves the cluster Ready, and a failed one does not, but stops nothing", async () => {
+    const cluster = await fleets.running(1, 0, { snapshots: { keep: 3, schedule: "@yearly" } });
+    const [[master], [node]] = [cluster.masters, fleets.hosts(1)];
+    const first = await cluster.jobs.next("snapshot", [master]);
+    await cluster.status({ healthy: true, phase: "Running", job: expect.objectContaining({ name: first.name }) });
+    await first.fail({ host: master, task: "Store the snapshot", message: "no room" });
+    await says(cluster, "no room", { reason: "SnapshotFailed", healthy: false });
+
+    await cluster.update({ nodeList: listOf([node]) });
+    await check(cluster, [node]);
+    const second = await cluster.jobs.next("snapshot", [master]);
+    const { snapshot_name: name, snapshot_folder: folder, snapshot_keep: keep } = second.request.vars;
+    expect([folder, keep]).toEqual([expect.stringMatching(/^\/var\/backups\/chandler\/main-\w{8}$/), 3]);
+    await second.succeed({ results: { [master]: { snapshots: name, folder, same_disk: "true" } } });
+    await pass(cluster, "join", [node]);
+    const status = await running(cluster);
+    expect(status).toMatchObject({ snapshots: [{ name, hosts: [master] }], snapshotAttempt: { folder } });
+    expect(riskOf(status, "SnapshotsAtRisk")).toBe("SnapshotsOnOneDisk");
+  });
+
+  longConcurrentTest("a cluster that is pinned to older playbooks stays Ready, and is told what it lacks", async () => {
+    const cluster = await fleets.running(1, 0, { certificates: {}, job: { version: "1.0.0" } });
+    expect(riskOf(await running(cluster), "CertificatesAtRisk")).toBe("CertificatesUnread");
+    await cluster.update({ snapshots: {} });
+    await says(cluster, "spec.snapshots needs version 1.1.0", { reason: "PackageTooOld" });
+    expect(await cluster.jobs.unseen()).toEqual([]);
   });
 });
 

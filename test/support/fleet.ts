@@ -61,8 +61,18 @@ class Fleets {
 
   specOf(spec) {
     const own = (spec.provider ?? "Kubeadm") === "Kubeadm" && { withoutAddons: NO_ADDONS };
+    // A test that wants the daily reading of certificates among its Jobs asks for it.
+    const quiet = spec.provider !== "Hosted" && { certificates: { policy: "Ignore" } };
     const ssh = { secretRef: { name: "login" } };
-    return { provider: "Kubeadm", kubeVersion: VERSION, controlPlaneEndpoint: this.endpoint, ssh, ...own, ...spec };
+    return {
+      provider: "Kubeadm",
+      kubeVersion: VERSION,
+      controlPlaneEndpoint: this.endpoint,
+      ssh,
+      ...own,
+      ...quiet,
+      ...spec,
+    };
   }
 
   async create(spec, { login = { "ssh-privatekey": "a key" }, namespace, name = "main" } = {}) {

@@ -58,6 +58,20 @@ configMapGenerator:
       - playbooks/k3s-vars.yml
       - playbooks/tasks-wipe.yml
 
+      # Certificates and snapshots
+      - playbooks/inspect.yml
+      - playbooks/renew.yml
+      - playbooks/snapshot.yml
+      - playbooks/certificate-vars.yml
+      - playbooks/tasks-certificates.yml
+      - playbooks/tasks-kubeadm-renew.yml
+      - playbooks/tasks-snapshot-etcd.yml
+      - playbooks/k3s-tasks-renew.yml
+      - playbooks/k3s-tasks-snapshot.yml
+      - playbooks/read_certificates.py
+      - playbooks/restart_static_pods.py
+      - playbooks/store_snapshot.py
+
       # KubeEdge
       - playbooks/kubeedge-cloud.yml
       - playbooks/kubeedge-join.yml

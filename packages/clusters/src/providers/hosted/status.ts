@@ -48,18 +48,6 @@ export const hostedStatus = {
   ...machineStatus,
   state: stateSchema,
   caCertHash: { type: "string", description: "For Hosted: the CA's hash, as kubeadm join takes it." },
-  certificatesExpireAt: { type: "string", description: "For Hosted: when the first certificate expires." },
-  snapshots: {
-    type: "array",
-    description: "For Hosted: the snapshots of etcd, newest first.",
-    items: {
-      type: "object",
-      properties: {
-        name: { type: "string", description: "Its name, for spec.hosted.restore." },
-        time: { type: "string", description: "When it was taken." },
-      },
-    },
-  },
 } as const;
 
 export type HostedStatus = InferFields<typeof hostedStatus>;

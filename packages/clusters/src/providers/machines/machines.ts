@@ -6,6 +6,7 @@ import { isClusters, keepSecret, readBeside, readOwnSecret, readSecret, removeBe
 import { MADE_FOR, createCAs, faultsOf, type ClusterCAs } from "../../pki/ca.ts";
 import { checkClusterSettings, kubeletSince, settingsRules } from "../../settings/check.ts";
 import { keepMemberSettings } from "../../settings/member.ts";
+import { careRules, checkSchedule } from "./care/spec.ts";
 import { coreAddons, coreAddonsSpec } from "./core-addons.ts";
 import type { Installer } from "./installers/installer.ts";
 import { k3s } from "./installers/k3s.ts";
@@ -41,10 +42,11 @@ function onMachines(name: string, installer: Installer, rules: MachineProvider["
     spec: machineSpec,
     required: ["kubeVersion", "ssh"],
     immutable: ["etcdList", "controlPlaneEndpoint"],
-    rules: [defaultsApart, ...machineRules, ...settingsRules, ...rules],
+    rules: [defaultsApart, ...machineRules, ...careRules, ...settingsRules, ...rules],
     validate(spec) {
       checkNetworks(spec);
       checkHosts(spec);
+      checkSchedule(spec);
       checkClusterSettings(spec);
     },
     status: machineStatus,

@@ -3,6 +3,7 @@ import { DNS_NAME_PATTERN, DURATION_PATTERN, validate } from "@chandler/declarat
 import type { ProviderContext } from "../../core/provider.ts";
 import type { ClusterSpec } from "../../core/spec.ts";
 import { nodeFields, settingsSpec } from "../../settings/spec.ts";
+import { careSpec } from "./care/spec.ts";
 import type { MachineStatus } from "./status.ts";
 
 /** No leading zeros, so that the same host cannot be listed twice under different spellings. */
@@ -98,6 +99,7 @@ export const nodeSpec = {
 /** For a cluster whose control plane runs on hosts too. */
 export const machineSpec = {
   ...nodeSpec,
+  ...careSpec,
   masterList: { ...nodes, maxItems: 7, description: "The hosts of the control plane: one, or three." },
   etcdList: { ...hosts, maxItems: 7, description: "The hosts of a separate etcd. It cannot be changed." },
   edgeList: { ...nodes, maxItems: 500, description: "The hosts that join through KubeEdge." },

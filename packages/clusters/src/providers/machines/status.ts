@@ -1,4 +1,5 @@
 import type { Infer, InferFields } from "@chandler/declarative";
+import { careStatus } from "./care/status.ts";
 import { jobStatus } from "./jobs/status.ts";
 
 const digests = {
@@ -27,9 +28,10 @@ const machineSchema = {
     remedy: { type: "string", enum: ["restart", "reboot", "rejoin"], description: "What self-healing last tried." },
     settings: { ...digests, description: "Digests of the settings that it runs with, if it has any." },
     nextSettings: { ...digests, description: "Those that it has once its Job has succeeded." },
+    certificatesExpireAt: { type: "string", description: "When its first certificate expires." },
     rolling: {
       type: "string",
-      enum: ["configure"],
+      enum: ["configure", "renew"],
       description: "The change that it is taking. No other host begins until this one is healthy.",
     },
   },
@@ -37,6 +39,7 @@ const machineSchema = {
 
 export const machineStatus = {
   ...jobStatus,
+  ...careStatus,
   clusterID: { type: "string", description: "The mark that the cluster's hosts carry, in /etc/chandler/cluster." },
   unresetHosts: {
     type: "array",

@@ -4,7 +4,7 @@ import type { HostFile, TargetCluster } from "./installer.ts";
 
 const FOLDER = "/etc/chandler/etcd";
 const CLIENT_FOLDER = "/etc/chandler/etcd-client";
-/** Nothing renews these certificates, so they last as long as their CA. */
+/** As long as their CA. */
 const VALIDITY_MS = 3650 * 24 * 3_600_000;
 
 /** How API servers reach the external etcd. `undefined` if etcd is stacked on the masters. */

@@ -1,6 +1,7 @@
 // Updates the machines' states from a Job's result. A cancelled Job has no result, and changes no state.
 import { DNS_NAME_PATTERN } from "@chandler/declarative/kit";
 import type { JobReport } from "@chandler/job-runner/contract";
+import { isRoutine, noteRoutine } from "../care/routine.ts";
 import type { JobResult, Jobs } from "../jobs/jobs.ts";
 import { keepHostKeys } from "../jobs/login.ts";
 import type { MachineContext } from "../state/context.ts";
@@ -17,6 +18,7 @@ export async function applyJobResult(
   const { step, states } = context;
   await keepHostKeys(step, states.all, report?.knownHosts);
   const { operation, hosts = [], version } = job;
+  if (isRoutine(operation)) return noteRoutine(context, job, report, failure);
   const machines = states.all.filter(({ ip }) => hosts.includes(ip));
   if (isRemedy(operation)) {
     // A failed remedy does not stop the work, since the next one may succeed.

@@ -6,6 +6,9 @@ import type { Provision } from "../../../core/provider.ts";
 import type { ClusterStatus } from "../../../core/spec.ts";
 import { digestOf, readFiles } from "../../../settings/files.ts";
 import { keepKubeletConfig } from "../../../settings/kubelet-config.ts";
+import { isRenewalUrgent, renewUrgently } from "../care/renewal.ts";
+import { reportCare } from "../care/report.ts";
+import { isRoutine } from "../care/routine.ts";
 import type { MachineContext, ControlPlane, Move } from "../state/context.ts";
 import { takenAmong } from "../state/claims.ts";
 import { applyJobResult } from "./job-result.ts";
@@ -17,6 +20,7 @@ import { Nodes, visitMember } from "../state/nodes.ts";
 import { MachineStates, isTouched } from "../state/states.ts";
 import { LAST_MASTER } from "../rules.ts";
 import { heldUp, isRolling, resume, roll } from "./roll.ts";
+import { startRoutine } from "./start-routine.ts";
 import { scale } from "./scale.ts";
 import { blockOf, type MachineStepContext } from "../spec.ts";
 import { start } from "./start.ts";
@@ -45,22 +49,40 @@ export async function reconcileMachines(
   const [phase, exists] = [phaseOf(context), hasControlPlane(context)];
   // A remedy has no phase of its own.
   if (!phase && message) step.defer(new Problem("NodeUnhealthy", message, { retry: "never" }));
+  await reportCare(context);
   return { exists, operation: phase && { phase, message: message ?? "the next step follows", serving: exists } };
 }
 
 /** Says what is under way. */
 async function advance(context: MachineContext, jobs: Jobs): Promise<string | undefined> {
   const running = await jobs.follow((result) => applyJobResult(context, jobs, result));
-  if (running) return running;
+  // The Nodes are still looked at during a routine Job, so that it hides none of their problems.
+  if (running && !isRoutine(jobs.latest?.operation)) return running;
   if (jobs.problem) throw jobs.problem;
   if (!context.files) return undefined;
   keepMasters(context);
   const error = versionError(context);
   if (error) context.step.defer(new Problem("VersionRefused", `spec.kubeVersion: ${error}`, { stalled: true }));
   await enrol(context);
-  const move = prepare(context) ?? (await resume(context, "master")) ?? (await maintainNodes(context, jobs));
+  const routine = async (): Promise<string | undefined> => running ?? startRoutine(context, jobs, phaseOf(context));
+  const move = await nextMove(context, jobs).catch(async (error: unknown) => {
+    // Expired certificates may be the cause, and reading them needs no API server.
+    if (error instanceof Problem && error.reason === "ClusterUnreachable") await routine();
+    throw error;
+  });
   if (move && "failed" in move) throw jobs.fail(move.failed.reason, move.failed.message);
-  return move && ("waiting" in move ? move.waiting : start(context, jobs, move.order));
+  // A routine Job goes first, so that a long upgrade is not a time without snapshots.
+  const busy = await routine();
+  return move && ("waiting" in move ? move.waiting : (busy ?? start(context, jobs, move.order)));
+}
+
+async function nextMove(context: MachineContext, jobs: Jobs): Promise<Move | undefined> {
+  return (
+    prepare(context) ??
+    (await renewUrgently(context)) ??
+    (await resume(context, "master")) ??
+    maintainNodes(context, jobs)
+  );
 }
 
 /** Refuses to remove a host that the cluster depends on. Admission cannot tell which masters have finished joining. */
@@ -151,5 +173,5 @@ function phaseOf(context: MachineContext): ClusterStatus["operation"] {
   if (states.at("Checked", "Joining").length > 0 || states.all.some((machine) => !states.isWanted(machine)))
     return step.resource.status?.operation === "Creating" ? "Creating" : "Scaling";
   if (states.all.some((each) => each.stage !== "Joined" || isOutdated(context, each))) return "Upgrading";
-  return isRolling(context) ? "Updating" : undefined;
+  return isRolling(context) || isRenewalUrgent(context) ? "Updating" : undefined;
 }

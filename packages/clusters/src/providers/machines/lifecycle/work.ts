@@ -2,6 +2,7 @@
 import { endpointOf } from "@chandler/declarative/kit";
 import type { Login, Vars } from "@chandler/job-runner/contract";
 import { networksOf } from "../../../core/own-networks.ts";
+import { snapshotVars } from "../care/routine.ts";
 import { etcdMemberFiles } from "../installers/etcd.ts";
 import type { Installer, TargetCluster } from "../installers/installer.ts";
 import { kubeedge } from "../installers/kubeedge.ts";
@@ -67,7 +68,7 @@ export async function workFor(
     };
   }
   const [first] = machines;
-  const rolled = first && rolloutOf(operation)?.work?.(context, first, target);
+  const rolled = first && (await rolloutOf(operation)?.work?.(context, first, target));
   if (first && rolled?.files) hostVars[first.ip] = { ...hostVars[first.ip], files: rolled.files };
   const files = machines.some(({ role }) => role === "master") ? secretsIn(context.files) : [];
   const under = (name: string): string[] =>
@@ -88,6 +89,7 @@ export async function workFor(
       upgrade_leader: machines[0]?.role === "master" && !states.masters.some((each) => each.version === version),
       ...(Object.assign({}, ...installers.map((installer) => installer.vars?.(target))) as Vars),
       ...rolled?.vars,
+      ...(operation === "snapshot" && snapshotVars(context, clusterID)),
     },
     hostVars,
     login,
@@ -96,7 +98,9 @@ export async function workFor(
 }
 
 function playbooksFor(operation: HostOperation, installers: Installer[], withEtcd: boolean): string[] {
-  const stages = rolloutOf(operation) ? [operation] : STAGES[operation];
+  const rollout = rolloutOf(operation);
+  if (rollout?.playbook) return [rollout.playbook];
+  const stages = rollout ? [operation] : STAGES[operation];
   const own = stages?.flatMap((stage) => installers.map(({ name }) => `${name}-${stage}.yml`));
   if (!own) return [`${operation}.yml`];
   if (!withEtcd) return own;

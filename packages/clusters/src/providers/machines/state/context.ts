@@ -28,7 +28,15 @@ export interface MachineContext {
 }
 
 export type HostOperation =
-  "precheck" | "create" | "join" | "upgrade" | "remove" | "delete" | NonNullable<Machine["remedy" | "rolling"]>;
+  | "precheck"
+  | "create"
+  | "join"
+  | "upgrade"
+  | "remove"
+  | "delete"
+  | "inspect"
+  | "snapshot"
+  | NonNullable<Machine["remedy" | "rolling"]>;
 
 /** A Job that is to run. */
 export interface Order {

@@ -1,4 +1,5 @@
 // The state of each host. A stage is stored before the action that it describes begins.
+import type { CareStatus } from "../care/status.ts";
 import type { Host, Role } from "../installers/installer.ts";
 import type { MachineSpec, MachineStepContext } from "../spec.ts";
 import type { Machine, MachineStatus } from "../status.ts";
@@ -28,11 +29,13 @@ export function hostsIn(spec: MachineSpec): Host[] {
 export class MachineStates {
   all: Machine[];
   unreset: string[];
+  care: CareStatus;
   private readonly wanted: Map<string, Role>;
 
   constructor(private readonly context: MachineStepContext) {
     this.all = structuredClone(machinesIn(context.resource));
     this.unreset = context.resource.status?.unresetHosts ?? [];
+    this.care = context.resource.status ?? {};
     this.wanted = new Map(hostsIn(context.spec).map(({ ip, role }) => [ip, role]));
   }
 
@@ -72,6 +75,11 @@ export class MachineStates {
     this.unreset = [...others, ...unreached].slice(-MOST_UNRESET);
     this.context.report({ unresetHosts: this.unreset.length > 0 ? this.unreset : undefined });
     this.set(machines, { stage: "Left" });
+  }
+
+  noteCare(change: CareStatus): void {
+    this.care = { ...this.care, ...change };
+    this.context.report(change);
   }
 
   remove(machines: Machine[]): void {
