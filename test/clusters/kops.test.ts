@@ -163,6 +163,7 @@ describe("what kops is given", () => {
     const groups = groupsOf(spec, owner).map((group) => [group.metadata.name, group]);
     arrange({ ...cloud(), cluster: clusterOf(spec, owner), groups: Object.fromEntries(groups) });
   };
+  const LIST = "get instancegroups --name=shop.k8s.local --output=json";
   const [OURS, FIND] = ["east/shop/1", "get clusters shop.k8s.local --output=json"];
 
   async function run(operation, spec = specOf(AWS), failing = undefined) {
@@ -183,7 +184,7 @@ describe("what kops is given", () => {
       KOPS_CLUSTER_NAME: "other",
     });
   });
-  beforeEach(() => arrange({ groups: {}, kubeconfig: '{"users": ["an-admins-key"]}' }));
+  beforeEach(() => arrange({ groups: {}, image: "ubuntu-1", kubeconfig: '{"users": ["an-admins-key"]}' }));
   afterAll(() => {
     process.env = outer;
     rmSync(folder, { recursive: true });
@@ -193,6 +194,7 @@ describe("what kops is given", () => {
     const spec = specOf({
       ...AWS,
       cluster: { cloudLabels: { note: "{{ 1 + 1 }} $HOME\n---\n🙂", "{{ key }}": "yes" } },
+      instanceGroups: [{ name: "gpu", spec: { nodeLabels: { note: "{{ 1 + 1 }}\n---\n🙂" } } }],
     });
     const { failures, calls, results, log } = await run("create", spec);
     expect([failures, calls]).toEqual([
@@ -200,15 +202,24 @@ describe("what kops is given", () => {
       [
         FIND,
         "create --filename=~/cluster.yaml",
+        LIST,
+        "replace --force --filename=~/groups.yaml",
+        "upgrade cluster shop.k8s.local --kubernetes-version=1.33.4 --yes",
+        LIST,
         "replace --force --filename=~/groups.yaml",
         "update cluster shop.k8s.local --yes --create-kube-config=false",
         "export kubeconfig shop.k8s.local --admin=72h",
         "validate cluster shop.k8s.local --wait=20m",
-        "get instancegroups --name=shop.k8s.local --output=json",
+        LIST,
       ],
     ]);
     const { cluster, groups, env, credentials, kubeconfig } = cloud();
-    expect([cluster, Object.values(groups)]).toEqual([clusterOf(spec, OURS), groupsOf(spec, OURS)]);
+    const withImages = groupsOf(spec, OURS);
+    for (const { metadata, spec } of withImages) {
+      spec.image = "ubuntu-1";
+      metadata.annotations["addons.x-k8s.io/image"] = "1.33.4 default ubuntu-1";
+    }
+    expect([cluster, Object.values(groups)]).toEqual([clusterOf(spec, OURS), withImages]);
     expect([results.localhost.kubeconfig, log.includes("an-admins-key")]).toEqual([kubeconfig, false]);
     expect(env).toMatchObject({
       KOPS_STATE_STORE: AWS.stateStore,
@@ -222,7 +233,7 @@ describe("what kops is given", () => {
     ]);
     expect(await run("create", spec)).toMatchObject({
       failures: [],
-      verbs: "get replace replace reconcile export validate get",
+      verbs: "get replace get replace reconcile export validate get",
     });
     expect(cloud()).toMatchObject({ cluster, groups });
   });
@@ -234,8 +245,30 @@ describe("what kops is given", () => {
       groups: { ...cloud().groups, theirs: { metadata: { name: "theirs" }, spec: { role: "Node" } } },
     });
     const { failures, verbs, calls } = await run("update");
-    expect([failures, verbs]).toEqual([[], "get replace replace update export rolling-update validate get delete"]);
+    expect([failures, verbs]).toEqual([
+      [],
+      "get replace get replace upgrade get replace update export rolling-update validate get delete",
+    ]);
     expect(calls.at(-1)).toBe("delete instancegroup old --name=shop.k8s.local --yes");
+  });
+
+  test("a group keeps its image until the version or its type of machine changes", async () => {
+    const pinned = { name: "pinned", spec: { image: "ubuntu-0" } };
+    const kops = { ...AWS, zones: ["eu-west-1a"], instanceGroups: [pinned] };
+    async function imagesAfter(operation, spec, image, failing = "export") {
+      arrange({ ...cloud(), image });
+      const { calls } = await run(operation, spec, failing);
+      expect(calls.at(-1)).toContain(failing);
+      return Object.values(cloud().groups).map((group) => group.spec.image.replace("ubuntu-", ""));
+    }
+    expect(await imagesAfter("create", specOf(kops), "ubuntu-1")).toEqual(["1", "1", "0"]);
+    expect(await imagesAfter("update", specOf({ ...kops, nodeCount: 9 }), "ubuntu-2")).toEqual(["1", "1", "0"]);
+    const arm = { ...kops, nodeType: "t4g.large" };
+    expect(await imagesAfter("update", specOf(arm), "ubuntu-2")).toEqual(["1", "2", "0"]);
+    const upgraded = specOf(arm, { kubeVersion: "1.34.3" });
+    expect(await imagesAfter("upgrade", upgraded, "ubuntu-3")).toEqual(["3", "3", "0"]);
+    pinned.spec = {};
+    expect(await imagesAfter("upgrade", specOf(arm, { kubeVersion: "1.34.3" }), "ubuntu-4")).toEqual(["3", "3", "4"]);
   });
 
   test("upgrade reconciles; a failure names its task, and not the keys", async () => {
@@ -248,7 +281,10 @@ describe("what kops is given", () => {
     expect(failures).toEqual([
       { host: "localhost", task: "Run kops reconcile", message: containing("aws_secret_access_key = ***") },
     ]);
-    expect([verbs, log.includes("the-secret")]).toEqual(["get replace replace reconcile", false]);
+    expect([verbs, log.includes("the-secret")]).toEqual([
+      "get replace get replace upgrade get replace reconcile",
+      false,
+    ]);
   });
 
   test.each([

@@ -25,8 +25,14 @@ if (world.failing && call.startsWith(world.failing)) fail(`denied to ${world.cre
 else if (call.startsWith("get clusters")) {
   if (world.cluster) console.log(JSON.stringify(world.cluster));
   else fail(`cluster not found "${argv[4]}"`);
-} else if (call.startsWith("get instancegroups")) console.log(JSON.stringify(Object.values(world.groups)));
-else if (call.endsWith("/cluster.yaml")) [world.cluster] = given();
+} else if (call.startsWith("get instancegroups")) {
+  if (Object.keys(world.groups).length > 0) console.log(JSON.stringify(Object.values(world.groups)));
+  else fail("no InstanceGroup objects found");
+} else if (call.startsWith("upgrade cluster")) {
+  // As kops does, it gives the channel's newest image to each group that has none, or an older one of the channel.
+  for (const { spec } of Object.values(world.groups))
+    if (!spec.image || spec.image.startsWith("ubuntu-")) spec.image = world.image;
+} else if (call.endsWith("/cluster.yaml")) [world.cluster] = given();
 else if (call.endsWith("/groups.yaml")) for (const group of given()) world.groups[group.metadata.name] = group;
 else if (call.startsWith("export kubeconfig")) writeFileSync(env.KUBECONFIG, world.kubeconfig);
 else if (call.startsWith("delete instancegroup")) delete world.groups[argv[4]];

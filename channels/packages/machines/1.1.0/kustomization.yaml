@@ -88,4 +88,6 @@ configMapGenerator:
       - playbooks/kops-tasks-adopt.yml
       - playbooks/kops-tasks-export.yml
       - playbooks/kops-tasks-find.yml
+      - playbooks/kops-tasks-groups.yml
+      - playbooks/kops-tasks-images.yml
       - playbooks/kops-vars.yml

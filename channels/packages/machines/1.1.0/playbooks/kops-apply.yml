@@ -5,6 +5,10 @@
   vars:
     # `reconcile` replaces the control plane before any node gets a newer kubelet. An adopted cluster may be older too.
     reconciles: "{{ kops_exists and operation != 'update' }}"
+    image_annotation: addons.x-k8s.io/image
+    groups_without_image: >-
+      {{ kops_groups | rejectattr('spec.image', 'defined') | list
+      + kops_groups | selectattr('spec.image', 'defined') | rejectattr('spec.image') | list }}
   tasks:
     - name: Find the cluster
       ansible.builtin.import_tasks: kops-tasks-find.yml
@@ -18,14 +22,11 @@
       ansible.builtin.import_tasks: kops-tasks-adopt.yml
       when: kops_exists and not kops_is_ours
 
-    - name: Write kops' objects
+    - name: Write the cluster
       ansible.builtin.copy:
-        dest: "{{ kops_folder }}/{{ item }}.yaml"
-        content: "{{ objects[item] | map('to_json', ensure_ascii=false) | join('\n---\n') | string }}"
+        dest: "{{ kops_folder }}/cluster.yaml"
+        content: "{{ kops_cluster | to_json(ensure_ascii=false) | string }}"
         mode: "0600"
-      vars:
-        objects: { cluster: ["{{ kops_cluster }}"], groups: "{{ kops_groups }}" }
-      loop: [cluster, groups]
       changed_when: false
 
     # `create` fails if someone else has taken the name meanwhile.
@@ -34,10 +35,8 @@
         argv: "{{ kops + ['replace' if kops_exists else 'create', '--filename=' ~ kops_folder ~ '/cluster.yaml'] }}"
       changed_when: true
 
-    - name: Store the instance groups
-      ansible.builtin.command:
-        argv: "{{ kops + ['replace', '--force', '--filename=' ~ kops_folder ~ '/groups.yaml'] }}"
-      changed_when: true
+    - name: Store the instance groups and their images
+      ansible.builtin.import_tasks: kops-tasks-images.yml
 
     - name: Run kops reconcile
       ansible.builtin.command:
