@@ -2,6 +2,7 @@ import { defineAddon, set } from "@chandler/declarative";
 import type { AddonKind, AddonResource, CommonSpec, Patch } from "@chandler/declarative";
 import { addonsOf } from "./addons.ts";
 import { hosted } from "../providers/hosted/hosted.ts";
+import { nodePortTransitions } from "../providers/hosted/node-ports.ts";
 import { kubeconfigSecretOf } from "../pki/kubeconfig.ts";
 import { jobAddon, jobImages } from "../providers/machines/jobs/addon.ts";
 import { machineTransitions } from "../providers/machines/rules.ts";
@@ -53,7 +54,7 @@ export function clusterKind(addonKinds: readonly AddonKind[]): AddonKind {
       message: "must start with a letter, and have at most 36 letters, digits and dashes",
     },
     rules: rulesFor(providers),
-    transitions: [...versionTransitions(), ...machineTransitions],
+    transitions: [...versionTransitions(), ...machineTransitions, ...nodePortTransitions],
     validate(spec) {
       providerOf(spec).validate?.(spec);
       addonsOf({ name: "cluster", namespace: "default", spec }, providerOf(spec), addonKinds);
