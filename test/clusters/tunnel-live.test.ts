@@ -145,7 +145,10 @@ async function answer(request, response) {
 
   test("outlasts an upgrade and a renewal of the certificates, with the same agent", async () => {
     const [agent, login] = [far.agent, await stored("main-certificates", "konnectivity.conf")];
-    await cluster.update({ kubeVersion: "1.34.3", hosted: { certificateValidity: "8760h" } });
+    await cluster.update({ hosted: { certificateValidity: "8760h" } });
+    await running();
+    await isHeard();
+    await cluster.update({ kubeVersion: "1.34.3" });
     await running({ kubeVersion: "1.34.3" });
     await isHeard();
     expect(await stored("main-certificates", "konnectivity.conf")).not.toBe(login);
