@@ -1,5 +1,5 @@
 // One hosted cluster through its life, on the real programs. Each test goes on from the one before.
-import { X509Certificate, generateKeyPairSync } from "node:crypto";
+import { X509Certificate, generateKeyPairSync, randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:https";
@@ -12,6 +12,7 @@ import { eventually, freePort } from "@chandler/testkit";
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { execa } from "execa";
 import { Gateway } from "../support/gateway.ts";
+import { startIssuer } from "../support/issuer.ts";
 import { JobDesk } from "../support/job-desk.ts";
 import { configIn, validated } from "../support/kubeadm.ts";
 import { longTest } from "../support/long.ts";
@@ -395,6 +396,68 @@ longTest("a resource that is deleted and made again is the same cluster, and doe
   expect(await marks()).toBe("first fourth second");
   expect(await kubectlWith(admin, ["get", "configmap", "first"])).toContain("first");
 });
+
+longTest(
+  "its settings bring OIDC, an audit log, encryption and another name, and follow a file's content",
+  async () => {
+    const issuer = await startIssuer(node.folder);
+    const keys = ["second", "first"].map((name) => ({ name, secret: randomBytes(32).toString("base64") }));
+    const giveKeys = (keys) => {
+      const resources = [{ resources: ["secrets"], providers: [{ aescbc: { keys } }, { identity: {} }] }];
+      const file = { apiVersion: "apiserver.config.k8s.io/v1", kind: "EncryptionConfiguration", resources };
+      return world.apply(inNamespace(secret("keys", { value: JSON.stringify(file) }), cluster.namespace));
+    };
+    const policy = {
+      apiVersion: "audit.k8s.io/v1",
+      kind: "Policy",
+      rules: [{ level: "Metadata", users: ["oidc:ada"] }],
+    };
+    const texts = { "ca.crt": issuer.ca, "policy.json": JSON.stringify(policy) };
+    await world.apply(inNamespace(configMap("files", texts), cluster.namespace));
+    await giveKeys(keys.slice(1));
+    const extraArgs = Object.entries({
+      ...{ "oidc-issuer-url": issuer.url, "oidc-client-id": "main", "oidc-username-prefix": "oidc:" },
+      "oidc-ca-file": "/etc/chandler/apiserver/ca.crt",
+      "audit-policy-file": "/etc/chandler/apiserver/policy.json",
+      "audit-log-path": "/var/log/apiserver/audit.log",
+      "encryption-provider-config": "/etc/chandler/apiserver/keys.json",
+    }).map(([name, value]) => ({ name, value }));
+    const files = [
+      ...Object.keys(texts).map((name) => ({ name, configMapRef: { name: "files" } })),
+      { name: "keys.json", secretRef: { name: "keys", key: "value" } },
+    ];
+    await cluster.update({ apiServer: { extraArgs, files, certSANs: ["api.example.com"] } });
+    await reaches({ phase: "Updating" });
+    await running();
+    expect((await served("api.example.com")).checkHost("api.example.com")).toBeDefined();
+
+    const ada = await withToken(issuer.tokenFor({ sub: "ada", aud: "main" }));
+    await until(async () => expect(await kubectlWith(ada, ["auth", "whoami"])).toContain("oidc:ada"), SLOW_MS);
+    const log = join(node.folder, "main-apiserver-0-log", "audit.log");
+    await until(() => expect(readFileSync(log, "utf8")).toContain('"username":"oidc:ada"'));
+
+    const { uid } = (await cluster.object(claim("data-main-etcd-0"))).metadata;
+    const isInEtcd = async (text) =>
+      !(await execa("grep", ["-rqF", text, join(node.folder, uid)], { reject: false })).failed;
+    await create(secret("early", { value: "in the clear" }));
+    await until(async () => expect(await isInEtcd("k8s:enc:aescbc:v1:first:")).toBe(true));
+    await giveKeys(keys);
+    await reaches({ phase: "Updating" });
+    await running();
+    await create(secret("late", { value: "in the clear" }));
+    await until(async () => expect(await isInEtcd("k8s:enc:aescbc:v1:second:")).toBe(true));
+    expect([await isInEtcd("in the clear"), atob((await get("secret", "early")).data.value)]).toEqual([
+      false,
+      "in the clear",
+    ]);
+
+    const copies = ["-n", cluster.namespace, "get", "secrets", "-l", "addons.x-k8s.io/apiserver-files", "-o", "name"];
+    await until(async () => expect(await world.kubectl(...copies)).toMatch(/^secret\/main-apiserver-\w+$/));
+    const told = JSON.stringify([await cluster.get(), await cluster.events(), world.operator.lines]);
+    for (const { secret } of keys) expect(told).not.toContain(secret);
+    issuer.stop();
+  },
+);
 
 test("no key reaches a status, an event or a log", async () => {
   const told = JSON.stringify([await cluster.get(), await cluster.events(), world.operators.map(({ lines }) => lines)]);

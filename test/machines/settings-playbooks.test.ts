@@ -17,7 +17,8 @@ const KEY = "a-key-that-nobody-may-see";
     host = await network.addHost();
     host.write("/etc/chandler/cluster", `${CLUSTER_ID}\n`);
     host.write("/etc/chandler/version", "1.33.4\n");
-    for (const unit of ["kubelet", "k3s"]) host.write(`/etc/systemd/system/${unit}.service`, "");
+    for (const unit of ["kubelet", "k3s"])
+      for (const path of [`/etc/systemd/system/${unit}.service`, `/run/units/${unit}.active`]) host.write(path, "");
     for (const name of ["kubectl", "k3s"]) host.write(`/usr/local/bin/${name}`, standIn(), 0o755);
     const kubeadm = `[ "$3" != control-plane ] || echo "$(cat ${MANIFEST} 2>/dev/null)new" >${MANIFEST}`;
     host.write("/usr/local/bin/kubeadm", standIn(kubeadm), 0o755);

@@ -6,13 +6,14 @@ export const FILES_FOLDER = "/etc/chandler/apiserver";
 export const LOG_FOLDER = "/var/log/apiserver";
 
 /** Nodes, probes or chandler itself depend on these. */
-export const MANAGED_ARGUMENTS = `advertise-address anonymous-auth authorization-config authorization-mode bind-address
-  cert-dir client-ca-file egress-selector-config-file enable-bootstrap-token-auth etcd-cafile etcd-certfile etcd-keyfile
-  etcd-prefix etcd-servers kubelet-client-certificate kubelet-client-key proxy-client-cert-file proxy-client-key-file
-  requestheader-allowed-names requestheader-client-ca-file requestheader-extra-headers-prefix
-  requestheader-group-headers requestheader-username-headers secure-port service-account-issuer
-  service-account-key-file service-account-signing-endpoint service-account-signing-key-file service-cluster-ip-range
-  storage-backend tls-cert-file tls-private-key-file`.split(/\s+/);
+export const MANAGED_ARGUMENTS = `advertise-address anonymous-auth authorization-config authorization-mode
+  bind-address cert-dir client-ca-file egress-selector-config-file enable-bootstrap-token-auth
+  endpoint-reconciler-type etcd-cafile etcd-certfile etcd-keyfile etcd-prefix etcd-servers kubelet-client-certificate
+  kubelet-client-key proxy-client-cert-file proxy-client-key-file requestheader-allowed-names
+  requestheader-client-ca-file requestheader-extra-headers-prefix requestheader-group-headers
+  requestheader-username-headers secure-port service-account-issuer service-account-key-file
+  service-account-signing-endpoint service-account-signing-key-file service-cluster-ip-range storage-backend
+  tls-cert-file tls-private-key-file`.split(/\s+/);
 
 /** Each names one file to read. */
 export const FILE_ARGUMENTS = `admission-control-config-file audit-policy-file audit-webhook-config-file
