@@ -5,6 +5,9 @@
  */
 declare function about<T>(client: Client, ref: ObjectRef, requests: () => Promise<T>, verbs?: string): Promise<T>;
 
+/** Adds a copy of an object, as patched so far. Later patches, the user's too, take it for the package's `name`. */
+declare function addCopy(target: Required<Target>, name: string, change: (object: Manifest) => void): Patch;
+
 /** `KIND/NAMESPACE/NAME`. Outside the built-in group, the kind is `KIND.GROUP`. */
 type AddonKey = string;
 
@@ -97,6 +100,9 @@ interface AdoptionContext<Spec> {
     /** Reads a live object of the resource's namespace. */
     read: (apiVersion: string, kind: string, name: string) => Promise<KubeObject | undefined>;
 }
+
+/** A quantity, such as `500m` or `2Gi`. */
+declare function amountOf(quantity?: string): number;
 
 /** A request that failed. `code` is the HTTP status, or 0 if no answer came. */
 declare class ApiError extends Error {
@@ -1059,6 +1065,9 @@ interface PodTemplate {
 /** The pod template of a workload, or of a custom kind that keeps one where a Deployment does. */
 declare function podTemplateOf(object: Manifest): PodTemplate | undefined;
 
+/** Leaves objects out for now. Unlike with `omit`, a user's patch of one is no error. */
+declare function postpone(target: Target): Patch;
+
 interface Primitives {
     string: string;
     integer: number;
@@ -1094,6 +1103,12 @@ interface ProblemOptions {
     /** It blocks a deletion before anything has been removed, so the objects are still repaired. */
     keepsRunning?: boolean;
 }
+
+/** An `Agent` of `node:https` that honours `HTTPS_PROXY` and `NO_PROXY`, and keeps no idle socket. */
+declare function proxiedAgent(): object;
+
+/** `fetch` that honours `HTTPS_PROXY` and `NO_PROXY`. Plain HTTP goes directly, so that no proxy can read it. */
+declare function proxiedFetch(url: string | URL, options?: RequestInit): Promise<Response>;
 
 /** Such as `["a.b"]["c"]`: a path for `getField` or `setField`, whose keys may hold dots. */
 declare function quotePath(keys: readonly string[]): string;
@@ -1225,6 +1240,7 @@ interface Schema {
     "x-kubernetes-validations"?: readonly {
         rule: string;
         message: string;
+        messageExpression?: string;
     }[];
 }
 
@@ -1271,6 +1287,9 @@ interface Status {
     code?: number;
     reason?: string;
     message?: string;
+    metadata?: {
+        continue?: string;
+    };
     details?: {
         causes?: StatusCause[];
     };
@@ -1917,6 +1936,8 @@ interface Toleration {
 interface Transition {
     cel: string;
     message: string;
+    /** Checks a creation too. `oldSelf` is then a CEL optional. */
+    optionalOldSelf?: boolean;
 }
 
 /** Calls `assertions` until they neither throw nor return `false`. After `timeoutMs`, by default 30 s, it rejects with their last error. */
@@ -2030,8 +2051,10 @@ export {
     Problem,
     RETRY_ANNOTATION,
     about,
+    addCopy,
     addonResource,
     addonSetKind,
+    amountOf,
     apiServerEndpoint,
     asProblem,
     askedSince,
@@ -2068,6 +2091,9 @@ export {
     parseDuration,
     parseImage,
     podTemplateOf,
+    postpone,
+    proxiedAgent,
+    proxiedFetch,
     quotePath,
     readDocument,
     refOf,

@@ -156,6 +156,11 @@ spec:
                       maximum: 65535
                       default: 6443
                       description: Its port, on a node too.
+                    nodePortRange:
+                      type: string
+                      pattern: ^[0-9]{1,5}-[0-9]{1,5}$
+                      maxLength: 11
+                      description: "For NodePort: the management cluster's range of node ports, if that is not 30000-32767."
                     address:
                       type: string
                       maxLength: 253
@@ -174,6 +179,22 @@ spec:
                         maxLength: 253
                         pattern: ^[a-z0-9:]([-a-z0-9.:]*[a-z0-9:])?$
                       description: More names for its certificate.
+                    konnectivity:
+                      type: object
+                      description: Turns on a tunnel, by which the API server reaches webhooks, aggregated APIs and kubelets.
+                      properties:
+                        port:
+                          type: integer
+                          minimum: 1024
+                          maximum: 65535
+                          default: 8132
+                          description: Where nodes reach it, at the API server's address; on a node too.
+                        version:
+                          type: string
+                          pattern: ^[0-9]+\.[0-9]+\.[0-9]+(\+r\.[0-9]+)?$
+                          maxLength: 20
+                          default: 0.34.0
+                          description: Of the package konnectivity-agent, and of the servers' image.
                     certificateValidity:
                       type: string
                       pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
@@ -278,6 +299,530 @@ spec:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       description: Patches for the package machines, such as to give the Jobs' pods a pull secret.
+                apiServer:
+                  type: object
+                  description: Settings of the API server. A change reaches one master or pod at a time.
+                  properties:
+                    extraArgs:
+                      type: array
+                      maxItems: 64
+                      items:
+                        type: object
+                        required:
+                          - name
+                          - value
+                        properties:
+                          name:
+                            type: string
+                            pattern: ^[-a-z0-9]*[a-z0-9]$
+                            maxLength: 80
+                            description: Such as oidc-issuer-url.
+                          value:
+                            type: string
+                            pattern: ^[^\x00-\x1f]*$
+                            maxLength: 2000
+                            description: It is no secret.
+                        x-kubernetes-validations:
+                          - rule: "!self.name.startsWith(\"-\")"
+                            message: an argument must be written without leading dashes
+                            messageExpression: "\"%s must be written without leading dashes\".format([self.name])"
+                          - rule: "!(self.name in [\"advertise-address\",\"anonymous-auth\",\"authorization-config\",\"authorization-mode\",\"bind-address\",\"cert-dir\",\"client-ca-file\",\"egress-selector-config-file\",\"enable-bootstrap-token-auth\",\"endpoint-reconciler-type\",\"etcd-cafile\",\"etcd-certfile\",\"etcd-keyfile\",\"etcd-prefix\",\"etcd-servers\",\"kubelet-client-certificate\",\"kubelet-client-key\",\"proxy-client-cert-file\",\"proxy-client-key-file\",\"requestheader-allowed-names\",\"requestheader-client-ca-file\",\"requestheader-extra-headers-prefix\",\"requestheader-group-headers\",\"requestheader-username-headers\",\"secure-port\",\"service-account-issuer\",\"service-account-key-file\",\"service-account-signing-endpoint\",\"service-account-signing-key-file\",\"service-cluster-ip-range\",\"storage-backend\",\"tls-cert-file\",\"tls-private-key-file\"])"
+                            message: this argument is set by chandler, and cannot be given
+                            messageExpression: "\"%s is set by chandler, and cannot be given\".format([self.name])"
+                          - rule: self.name != "audit-log-path" || self.value.matches(r"^(-|/var/log/apiserver/\w[-\w.]*)$")
+                            message: the log must be - or a file in /var/log/apiserver
+                            messageExpression: "\"%s must be - or a file in /var/log/apiserver\".format([self.name])"
+                      description: More arguments. A name may repeat.
+                    files:
+                      type: array
+                      maxItems: 20
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - name
+                      items:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            pattern: ^\w[-\w.]*$
+                            maxLength: 100
+                            description: The file is /etc/chandler/apiserver/NAME.
+                          secretRef:
+                            type: object
+                            required:
+                              - name
+                            description: A Secret in this namespace.
+                            properties:
+                              name:
+                                type: string
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                maxLength: 253
+                                description: Its name.
+                              key:
+                                type: string
+                                pattern: ^[-\w.]+$
+                                maxLength: 253
+                                description: By default, the file's name.
+                          configMapRef:
+                            type: object
+                            required:
+                              - name
+                            description: A ConfigMap in this namespace.
+                            properties:
+                              name:
+                                type: string
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                maxLength: 253
+                                description: Its name.
+                              key:
+                                type: string
+                                pattern: ^[-\w.]+$
+                                maxLength: 253
+                                description: By default, the file's name.
+                        x-kubernetes-validations:
+                          - rule: has(self.secretRef) != has(self.configMapRef)
+                            message: a file needs either secretRef or configMapRef
+                            messageExpression: "\"%s needs either secretRef or configMapRef\".format([self.name])"
+                      description: The text files that those arguments need. A change of their content rolls out too.
+                    certSANs:
+                      type: array
+                      maxItems: 32
+                      items:
+                        type: string
+                        pattern: ^((\*\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*)$
+                        maxLength: 253
+                      description: More names and addresses for its certificate.
+                  x-kubernetes-validations:
+                    - rule: "!has(self.extraArgs) || !self.extraArgs.exists(a, (a.name in [\"admission-control-config-file\",\"audit-policy-file\",\"audit-webhook-config-file\",\"authentication-config\",\"authentication-token-webhook-config-file\",\"encryption-provider-config\",\"kubelet-certificate-authority\",\"oidc-ca-file\",\"peer-ca-file\",\"token-auth-file\",\"tracing-config-file\"] || a.value.matches(\"^/etc/chandler/apiserver/[^,]*$\")) && !(has(self.files) && self.files.exists(f, a.value == \"/etc/chandler/apiserver/\" + f.name)))"
+                      message: an argument's file must be /etc/chandler/apiserver/NAME, for a NAME in apiServer.files
+                      messageExpression: "\"%s must be /etc/chandler/apiserver/NAME, for a NAME in apiServer.files\".format([self.extraArgs.filter(a, (a.name in [\"admission-control-config-file\",\"audit-policy-file\",\"audit-webhook-config-file\",\"authentication-config\",\"authentication-token-webhook-config-file\",\"encryption-provider-config\",\"kubelet-certificate-authority\",\"oidc-ca-file\",\"peer-ca-file\",\"token-auth-file\",\"tracing-config-file\"] || a.value.matches(\"^/etc/chandler/apiserver/[^,]*$\")) && !(has(self.files) && self.files.exists(f, a.value == \"/etc/chandler/apiserver/\" + f.name)))[0].name])"
+                kubelet:
+                  type: object
+                  description: Fields of KubeletConfiguration, for every master and node.
+                  properties:
+                    cgroupsPerQOS:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    cpuCFSQuota:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    enableContentionProfiling:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    enableControllerAttachDetach:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    enableDebugFlagsHandler:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    enableDebuggingHandlers:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    enableProfilingHandler:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    enableSystemLogHandler:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    enableSystemLogQuery:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    failCgroupV1:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    failSwapOn:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    kernelMemcgNotification:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    localStorageCapacityIsolation:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    makeIPTablesUtilChains:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    mergeDefaultEvictionSettings:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    protectKernelDefaults:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    seccompDefault:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    serializeImagePulls:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    serverTLSBootstrap:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    singleProcessOOMKill:
+                      type: boolean
+                      description: As in KubeletConfiguration.
+                    containerLogMaxFiles:
+                      type: integer
+                      minimum: 0
+                      description: As in KubeletConfiguration.
+                    containerLogMaxWorkers:
+                      type: integer
+                      minimum: 0
+                      description: As in KubeletConfiguration.
+                    eventBurst:
+                      type: integer
+                      minimum: 0
+                      description: As in KubeletConfiguration.
+                    eventRecordQPS:
+                      type: integer
+                      minimum: 0
+                      description: As in KubeletConfiguration.
+                    kubeAPIBurst:
+                      type: integer
+                      minimum: 0
+                      description: As in KubeletConfiguration.
+                    kubeAPIQPS:
+                      type: integer
+                      minimum: 0
+                      description: As in KubeletConfiguration.
+                    maxOpenFiles:
+                      type: integer
+                      minimum: 0
+                      description: As in KubeletConfiguration.
+                    maxParallelImagePulls:
+                      type: integer
+                      minimum: 0
+                      description: As in KubeletConfiguration.
+                    maxPods:
+                      type: integer
+                      minimum: 0
+                      description: As in KubeletConfiguration.
+                    nodeLeaseDurationSeconds:
+                      type: integer
+                      minimum: 0
+                      description: As in KubeletConfiguration.
+                    podsPerCore:
+                      type: integer
+                      minimum: 0
+                      description: As in KubeletConfiguration.
+                    readOnlyPort:
+                      type: integer
+                      minimum: 0
+                      description: As in KubeletConfiguration.
+                    registryBurst:
+                      type: integer
+                      minimum: 0
+                      description: As in KubeletConfiguration.
+                    registryPullQPS:
+                      type: integer
+                      minimum: 0
+                      description: As in KubeletConfiguration.
+                    evictionMaxPodGracePeriod:
+                      type: integer
+                      description: As in KubeletConfiguration.
+                    nodeStatusMaxImages:
+                      type: integer
+                      description: As in KubeletConfiguration.
+                    oomScoreAdj:
+                      type: integer
+                      description: As in KubeletConfiguration.
+                    podPidsLimit:
+                      type: integer
+                      description: As in KubeletConfiguration.
+                    imageGCHighThresholdPercent:
+                      type: integer
+                      minimum: 0
+                      maximum: 100
+                      description: As in KubeletConfiguration.
+                    imageGCLowThresholdPercent:
+                      type: integer
+                      minimum: 0
+                      maximum: 100
+                      description: As in KubeletConfiguration.
+                    memoryThrottlingFactor:
+                      type: number
+                      minimum: 0
+                      maximum: 1
+                      description: As in KubeletConfiguration.
+                    containerLogMonitorInterval:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      description: As in KubeletConfiguration.
+                    cpuCFSQuotaPeriod:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      description: As in KubeletConfiguration.
+                    cpuManagerReconcilePeriod:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      description: As in KubeletConfiguration.
+                    evictionPressureTransitionPeriod:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      description: As in KubeletConfiguration.
+                    fileCheckFrequency:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      description: As in KubeletConfiguration.
+                    imageMaximumGCAge:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      description: As in KubeletConfiguration.
+                    imageMinimumGCAge:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      description: As in KubeletConfiguration.
+                    nodeStatusReportFrequency:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      description: As in KubeletConfiguration.
+                    nodeStatusUpdateFrequency:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      description: As in KubeletConfiguration.
+                    runtimeRequestTimeout:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      description: As in KubeletConfiguration.
+                    shutdownGracePeriod:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      description: As in KubeletConfiguration.
+                    shutdownGracePeriodCriticalPods:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      description: As in KubeletConfiguration.
+                    streamingConnectionIdleTimeout:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      description: As in KubeletConfiguration.
+                    syncFrequency:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      description: As in KubeletConfiguration.
+                    volumeStatsAggPeriod:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      description: As in KubeletConfiguration.
+                    cgroupRoot:
+                      type: string
+                      maxLength: 500
+                      description: As in KubeletConfiguration.
+                    containerLogMaxSize:
+                      type: string
+                      maxLength: 500
+                      description: As in KubeletConfiguration.
+                    imagePullCredentialsVerificationPolicy:
+                      type: string
+                      maxLength: 500
+                      description: As in KubeletConfiguration.
+                    kubeReservedCgroup:
+                      type: string
+                      maxLength: 500
+                      description: As in KubeletConfiguration.
+                    kubeletCgroups:
+                      type: string
+                      maxLength: 500
+                      description: As in KubeletConfiguration.
+                    podLogsDir:
+                      type: string
+                      maxLength: 500
+                      description: As in KubeletConfiguration.
+                    reservedSystemCPUs:
+                      type: string
+                      maxLength: 500
+                      description: As in KubeletConfiguration.
+                    resolvConf:
+                      type: string
+                      maxLength: 500
+                      description: As in KubeletConfiguration.
+                    systemCgroups:
+                      type: string
+                      maxLength: 500
+                      description: As in KubeletConfiguration.
+                    systemReservedCgroup:
+                      type: string
+                      maxLength: 500
+                      description: As in KubeletConfiguration.
+                    tlsMinVersion:
+                      type: string
+                      maxLength: 500
+                      description: As in KubeletConfiguration.
+                    volumePluginDir:
+                      type: string
+                      maxLength: 500
+                      description: As in KubeletConfiguration.
+                    allowedUnsafeSysctls:
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 500
+                      description: As in KubeletConfiguration.
+                    enforceNodeAllocatable:
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 500
+                      description: As in KubeletConfiguration.
+                    preloadedImagesVerificationAllowlist:
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 500
+                      description: As in KubeletConfiguration.
+                    tlsCipherSuites:
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 500
+                      description: As in KubeletConfiguration.
+                    cpuManagerPolicyOptions:
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 500
+                      description: As in KubeletConfiguration.
+                    evictionHard:
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 500
+                      description: As in KubeletConfiguration.
+                    evictionMinimumReclaim:
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 500
+                      description: As in KubeletConfiguration.
+                    evictionSoft:
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 500
+                      description: As in KubeletConfiguration.
+                    evictionSoftGracePeriod:
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 500
+                      description: As in KubeletConfiguration.
+                    kubeReserved:
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 500
+                      description: As in KubeletConfiguration.
+                    qosReserved:
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 500
+                      description: As in KubeletConfiguration.
+                    systemReserved:
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 500
+                      description: As in KubeletConfiguration.
+                    topologyManagerPolicyOptions:
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 500
+                      description: As in KubeletConfiguration.
+                    featureGates:
+                      type: object
+                      additionalProperties:
+                        type: boolean
+                      description: As in KubeletConfiguration.
+                    crashLoopBackOff:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      description: As in KubeletConfiguration.
+                    logging:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      description: As in KubeletConfiguration.
+                    memorySwap:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      description: As in KubeletConfiguration.
+                    tracing:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      description: As in KubeletConfiguration.
+                    userNamespaces:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      description: As in KubeletConfiguration.
+                    reservedMemory:
+                      type: array
+                      items:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      description: As in KubeletConfiguration.
+                    shutdownGracePeriodByPodPriority:
+                      type: array
+                      items:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      description: As in KubeletConfiguration.
+                    configMapAndSecretChangeDetectionStrategy:
+                      type: string
+                      enum:
+                        - Get
+                        - Cache
+                        - Watch
+                      description: As in KubeletConfiguration.
+                    cpuManagerPolicy:
+                      type: string
+                      enum:
+                        - none
+                        - static
+                      description: As in KubeletConfiguration.
+                    hairpinMode:
+                      type: string
+                      enum:
+                        - promiscuous-bridge
+                        - hairpin-veth
+                        - none
+                      description: As in KubeletConfiguration.
+                    memoryManagerPolicy:
+                      type: string
+                      enum:
+                        - None
+                        - Static
+                      description: As in KubeletConfiguration.
+                    topologyManagerPolicy:
+                      type: string
+                      enum:
+                        - none
+                        - best-effort
+                        - restricted
+                        - single-numa-node
+                      description: As in KubeletConfiguration.
+                    topologyManagerScope:
+                      type: string
+                      enum:
+                        - container
+                        - pod
+                      description: As in KubeletConfiguration.
                 nodeList:
                   type: array
                   x-kubernetes-list-type: map
@@ -293,6 +838,49 @@ spec:
                         pattern: ^((25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])\.){3}(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])$
                         maxLength: 15
                         description: The host's own IPv4 address.
+                      labels:
+                        type: object
+                        maxProperties: 20
+                        additionalProperties:
+                          type: string
+                          pattern: ^([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?$
+                          maxLength: 63
+                        description: Labels of its Node.
+                        x-kubernetes-validations:
+                          - rule: self.all(k, size(k) <= 253 && k.matches(r"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$"))
+                            message: a key is not a label's key, such as example.com/disk
+                            messageExpression: "\"%s is not a label's key, such as example.com/disk\".format([self.filter(k, !(size(k) <= 253 && k.matches(r\"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?$\")))[0]])"
+                      taints:
+                        type: array
+                        maxItems: 20
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys:
+                          - key
+                          - effect
+                        description: Taints of its Node.
+                        items:
+                          type: object
+                          required:
+                            - key
+                            - effect
+                          properties:
+                            key:
+                              type: string
+                              pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$
+                              maxLength: 253
+                              description: Like a label's key.
+                            value:
+                              type: string
+                              pattern: ^([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?$
+                              maxLength: 63
+                              description: Like a label's value.
+                            effect:
+                              type: string
+                              enum:
+                                - NoSchedule
+                                - PreferNoSchedule
+                                - NoExecute
+                              description: What it does to pods that do not tolerate it.
                   maxItems: 500
                   description: The hosts that run pods.
                 ssh:
@@ -370,6 +958,46 @@ spec:
                       x-kubernetes-int-or-string: true
                       default: 1
                       description: "With more nodes down, none is touched: a number or a percentage."
+                certificates:
+                  type: object
+                  description: The certificates on the hosts.
+                  properties:
+                    policy:
+                      type: string
+                      enum:
+                        - Renew
+                        - Warn
+                        - Ignore
+                      default: Renew
+                      description: A Job reads them each day, unless this is Ignore. With Warn, renewing them is up to you.
+                    renewBefore:
+                      type: string
+                      pattern: ^(?:([0-9]+(?:\.[0-9]+)?)(ms|s|m|h))+$
+                      maxLength: 20
+                      default: 720h
+                      description: How long before they expire they are renewed.
+                snapshots:
+                  type: object
+                  description: Turns on snapshots of etcd. Each member stores its own.
+                  properties:
+                    schedule:
+                      type: string
+                      pattern: ^(@[a-z]+|[-\w*/,?]+( +[-\w*/,?]+){4})$
+                      maxLength: 100
+                      default: 0 */6 * * *
+                      description: When, in cron and UTC.
+                    keep:
+                      type: integer
+                      minimum: 2
+                      maximum: 100
+                      default: 8
+                      description: How many each member keeps.
+                    folder:
+                      type: string
+                      pattern: ^(/\w[-\w.]*)+$
+                      maxLength: 200
+                      default: /var/backups/chandler
+                      description: Where on the hosts, such as on a disk of its own or a network share.
                 masterList:
                   type: array
                   x-kubernetes-list-type: map
@@ -385,6 +1013,49 @@ spec:
                         pattern: ^((25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])\.){3}(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])$
                         maxLength: 15
                         description: The host's own IPv4 address.
+                      labels:
+                        type: object
+                        maxProperties: 20
+                        additionalProperties:
+                          type: string
+                          pattern: ^([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?$
+                          maxLength: 63
+                        description: Labels of its Node.
+                        x-kubernetes-validations:
+                          - rule: self.all(k, size(k) <= 253 && k.matches(r"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$"))
+                            message: a key is not a label's key, such as example.com/disk
+                            messageExpression: "\"%s is not a label's key, such as example.com/disk\".format([self.filter(k, !(size(k) <= 253 && k.matches(r\"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?$\")))[0]])"
+                      taints:
+                        type: array
+                        maxItems: 20
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys:
+                          - key
+                          - effect
+                        description: Taints of its Node.
+                        items:
+                          type: object
+                          required:
+                            - key
+                            - effect
+                          properties:
+                            key:
+                              type: string
+                              pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$
+                              maxLength: 253
+                              description: Like a label's key.
+                            value:
+                              type: string
+                              pattern: ^([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?$
+                              maxLength: 63
+                              description: Like a label's value.
+                            effect:
+                              type: string
+                              enum:
+                                - NoSchedule
+                                - PreferNoSchedule
+                                - NoExecute
+                              description: What it does to pods that do not tolerate it.
                   maxItems: 7
                   description: "The hosts of the control plane: one, or three."
                 etcdList:
@@ -419,6 +1090,49 @@ spec:
                         pattern: ^((25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])\.){3}(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])$
                         maxLength: 15
                         description: The host's own IPv4 address.
+                      labels:
+                        type: object
+                        maxProperties: 20
+                        additionalProperties:
+                          type: string
+                          pattern: ^([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?$
+                          maxLength: 63
+                        description: Labels of its Node.
+                        x-kubernetes-validations:
+                          - rule: self.all(k, size(k) <= 253 && k.matches(r"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$"))
+                            message: a key is not a label's key, such as example.com/disk
+                            messageExpression: "\"%s is not a label's key, such as example.com/disk\".format([self.filter(k, !(size(k) <= 253 && k.matches(r\"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?$\")))[0]])"
+                      taints:
+                        type: array
+                        maxItems: 20
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys:
+                          - key
+                          - effect
+                        description: Taints of its Node.
+                        items:
+                          type: object
+                          required:
+                            - key
+                            - effect
+                          properties:
+                            key:
+                              type: string
+                              pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$
+                              maxLength: 253
+                              description: Like a label's key.
+                            value:
+                              type: string
+                              pattern: ^([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?$
+                              maxLength: 63
+                              description: Like a label's value.
+                            effect:
+                              type: string
+                              enum:
+                                - NoSchedule
+                                - PreferNoSchedule
+                                - NoExecute
+                              description: What it does to pods that do not tolerate it.
                   maxItems: 500
                   description: The hosts that join through KubeEdge.
                 controlPlaneEndpoint:
@@ -442,6 +1156,9 @@ spec:
                       pattern: ^((25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])\.){3}(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])$
                       maxLength: 15
                       description: Where edge nodes reach cloudcore; by default, the first master's address.
+                    taint:
+                      type: boolean
+                      description: Unless false, edge nodes have the taint node-role.kubernetes.io/edge:NoSchedule.
                 withoutAddons:
                   type: array
                   maxItems: 3
@@ -452,6 +1169,23 @@ spec:
                       - coredns
                       - flannel
                   description: "For Kubeadm: core addons to leave out, such as flannel for another pod network."
+                k3s:
+                  type: object
+                  description: For K3s.
+                  properties:
+                    disable:
+                      type: array
+                      maxItems: 6
+                      items:
+                        type: string
+                        enum:
+                          - traefik
+                          - servicelb
+                          - local-storage
+                          - metrics-server
+                          - coredns
+                          - runtimes
+                      description: Bundled parts to leave out, such as traefik and servicelb, which take ports 80 and 443.
                 credentialsSecret:
                   type: object
                   required:
@@ -742,6 +1476,10 @@ spec:
                   message: hosted is only for provider Hosted
                 - rule: "!has(self.job) || self.provider in [\"Hosted\",\"Kubeadm\",\"K3s\",\"Kops\"]"
                   message: job is only for provider Hosted or Kubeadm or K3s or Kops
+                - rule: "!has(self.apiServer) || self.provider in [\"Hosted\",\"Kubeadm\",\"K3s\"]"
+                  message: apiServer is only for provider Hosted or Kubeadm or K3s
+                - rule: "!has(self.kubelet) || self.provider in [\"Hosted\",\"Kubeadm\",\"K3s\"]"
+                  message: kubelet is only for provider Hosted or Kubeadm or K3s
                 - rule: "!has(self.nodeList) || self.provider in [\"Hosted\",\"Kubeadm\",\"K3s\"]"
                   message: nodeList is only for provider Hosted or Kubeadm or K3s
                 - rule: "!has(self.ssh) || self.provider in [\"Hosted\",\"Kubeadm\",\"K3s\"]"
@@ -750,6 +1488,10 @@ spec:
                   message: nodeCare is only for provider Hosted or Kubeadm or K3s
                 - rule: "!has(self.selfHealing) || self.provider in [\"Hosted\",\"Kubeadm\",\"K3s\"]"
                   message: selfHealing is only for provider Hosted or Kubeadm or K3s
+                - rule: "!has(self.certificates) || self.provider in [\"Kubeadm\",\"K3s\"]"
+                  message: certificates is only for provider Kubeadm or K3s
+                - rule: "!has(self.snapshots) || self.provider in [\"Kubeadm\",\"K3s\"]"
+                  message: snapshots is only for provider Kubeadm or K3s
                 - rule: "!has(self.masterList) || self.provider in [\"Kubeadm\",\"K3s\"]"
                   message: masterList is only for provider Kubeadm or K3s
                 - rule: "!has(self.etcdList) || self.provider in [\"Kubeadm\",\"K3s\"]"
@@ -762,6 +1504,8 @@ spec:
                   message: kubeEdge is only for provider Kubeadm or K3s
                 - rule: "!has(self.withoutAddons) || self.provider in [\"Kubeadm\"]"
                   message: withoutAddons is only for provider Kubeadm
+                - rule: "!has(self.k3s) || self.provider in [\"K3s\"]"
+                  message: k3s is only for provider K3s
                 - rule: "!has(self.credentialsSecret) || self.provider in [\"Kops\",\"EKS\",\"GKE\",\"AKS\"]"
                   message: credentialsSecret is only for provider Kops or EKS or GKE or AKS
                 - rule: "!has(self.kops) || self.provider in [\"Kops\"]"
@@ -780,6 +1524,8 @@ spec:
                   message: provider Hosted needs kubeVersion
                 - rule: "self.provider != \"Hosted\" || (has(self.podCIDR) == has(self.serviceCIDR) || !isCIDR((has(self.podCIDR) ? self.podCIDR : \"10.244.0.0/16\")) || !isCIDR((has(self.serviceCIDR) ? self.serviceCIDR : \"10.96.0.0/16\")) || !(cidr((has(self.podCIDR) ? self.podCIDR : \"10.244.0.0/16\")).containsIP(cidr((has(self.serviceCIDR) ? self.serviceCIDR : \"10.96.0.0/16\")).ip()) || cidr((has(self.serviceCIDR) ? self.serviceCIDR : \"10.96.0.0/16\")).containsIP(cidr((has(self.podCIDR) ? self.podCIDR : \"10.244.0.0/16\")).ip())))"
                   message: podCIDR and serviceCIDR overlap; their defaults are 10.244.0.0/16 and 10.96.0.0/16
+                - rule: self.provider != "Hosted" || (!has(self.hosted) || !has(self.hosted.konnectivity) || self.hosted.port != self.hosted.konnectivity.port && !(self.hosted.port in [8132,8133,8134]))
+                  message: hosted.port must differ from hosted.konnectivity.port, and from 8132, 8133, 8134, which the tunnel uses
                 - rule: self.provider != "Hosted" || (!has(self.hosted) || self.hosted.serviceType != "NodePort" || has(self.hosted.address))
                   message: hosted.serviceType NodePort needs hosted.address, which leads to the nodes
                 - rule: "self.provider != \"Hosted\" || ((!has(self.hosted) ? 3 : has(self.hosted.etcd.members) ? self.hosted.etcd.members : self.hosted.replicas) == (!has(oldSelf.hosted) ? 3 : has(oldSelf.hosted.etcd.members) ? oldSelf.hosted.etcd.members : oldSelf.hosted.replicas))"
@@ -790,6 +1536,18 @@ spec:
                   message: hosted.etcd.storageClassName cannot be changed; to grow a volume, edit its claim
                 - rule: self.provider != "Hosted" || (!(has(self.nodeList) && size(self.nodeList) > 0) || has(self.ssh))
                   message: nodeList needs ssh
+                - rule: self.provider != "Hosted" || (!(has(self.kubelet) && has(self.kubelet.crashLoopBackOff)) || !has(self.kubeVersion) || int(self.kubeVersion.split(".")[1]) >= 32)
+                  message: kubelet.crashLoopBackOff needs kubeVersion 1.32 or later
+                - rule: self.provider != "Hosted" || (!(has(self.kubelet) && has(self.kubelet.singleProcessOOMKill)) || !has(self.kubeVersion) || int(self.kubeVersion.split(".")[1]) >= 32)
+                  message: kubelet.singleProcessOOMKill needs kubeVersion 1.32 or later
+                - rule: self.provider != "Hosted" || (!(has(self.kubelet) && has(self.kubelet.imagePullCredentialsVerificationPolicy)) || !has(self.kubeVersion) || int(self.kubeVersion.split(".")[1]) >= 33)
+                  message: kubelet.imagePullCredentialsVerificationPolicy needs kubeVersion 1.33 or later
+                - rule: self.provider != "Hosted" || (!(has(self.kubelet) && has(self.kubelet.mergeDefaultEvictionSettings)) || !has(self.kubeVersion) || int(self.kubeVersion.split(".")[1]) >= 33)
+                  message: kubelet.mergeDefaultEvictionSettings needs kubeVersion 1.33 or later
+                - rule: self.provider != "Hosted" || (!(has(self.kubelet) && has(self.kubelet.preloadedImagesVerificationAllowlist)) || !has(self.kubeVersion) || int(self.kubeVersion.split(".")[1]) >= 33)
+                  message: kubelet.preloadedImagesVerificationAllowlist needs kubeVersion 1.33 or later
+                - rule: self.provider != "Hosted" || (!(has(self.kubelet) && has(self.kubelet.userNamespaces)) || !has(self.kubeVersion) || int(self.kubeVersion.split(".")[1]) >= 33)
+                  message: kubelet.userNamespaces needs kubeVersion 1.33 or later
                 - rule: self.provider != "Kubeadm" || (has(self.kubeVersion))
                   message: provider Kubeadm needs kubeVersion
                 - rule: self.provider != "Kubeadm" || (has(self.ssh))
@@ -808,6 +1566,22 @@ spec:
                   message: a host cannot be in both masterList and nodeList
                 - rule: self.provider != "Kubeadm" || (!has(self.masterList) || !has(self.edgeList) || self.masterList.all(m, self.edgeList.all(n, n.ip != m.ip)))
                   message: a host cannot be in both masterList and edgeList
+                - rule: self.provider != "Kubeadm" || (!has(self.certificates) || !has(self.certificates.renewBefore) || duration(self.certificates.renewBefore) >= duration("168h") && duration(self.certificates.renewBefore) <= duration("4320h"))
+                  message: certificates.renewBefore must be from 168h to 4320h
+                - rule: self.provider != "Kubeadm" || (!has(self.snapshots) || !has(self.snapshots.folder) || !self.snapshots.folder.matches("^/(tmp|run|dev|proc|sys|etc|var/(run|tmp|cache)|var/lib/(etcd|chandler-etcd|rancher|kubelet|cni))(/|$)"))
+                  message: snapshots.folder must not be one that a reboot, a reset or a restore may empty
+                - rule: self.provider != "Kubeadm" || (!(has(self.kubelet) && has(self.kubelet.crashLoopBackOff)) || !has(self.kubeVersion) || int(self.kubeVersion.split(".")[1]) >= 32)
+                  message: kubelet.crashLoopBackOff needs kubeVersion 1.32 or later
+                - rule: self.provider != "Kubeadm" || (!(has(self.kubelet) && has(self.kubelet.singleProcessOOMKill)) || !has(self.kubeVersion) || int(self.kubeVersion.split(".")[1]) >= 32)
+                  message: kubelet.singleProcessOOMKill needs kubeVersion 1.32 or later
+                - rule: self.provider != "Kubeadm" || (!(has(self.kubelet) && has(self.kubelet.imagePullCredentialsVerificationPolicy)) || !has(self.kubeVersion) || int(self.kubeVersion.split(".")[1]) >= 33)
+                  message: kubelet.imagePullCredentialsVerificationPolicy needs kubeVersion 1.33 or later
+                - rule: self.provider != "Kubeadm" || (!(has(self.kubelet) && has(self.kubelet.mergeDefaultEvictionSettings)) || !has(self.kubeVersion) || int(self.kubeVersion.split(".")[1]) >= 33)
+                  message: kubelet.mergeDefaultEvictionSettings needs kubeVersion 1.33 or later
+                - rule: self.provider != "Kubeadm" || (!(has(self.kubelet) && has(self.kubelet.preloadedImagesVerificationAllowlist)) || !has(self.kubeVersion) || int(self.kubeVersion.split(".")[1]) >= 33)
+                  message: kubelet.preloadedImagesVerificationAllowlist needs kubeVersion 1.33 or later
+                - rule: self.provider != "Kubeadm" || (!(has(self.kubelet) && has(self.kubelet.userNamespaces)) || !has(self.kubeVersion) || int(self.kubeVersion.split(".")[1]) >= 33)
+                  message: kubelet.userNamespaces needs kubeVersion 1.33 or later
                 - rule: self.provider != "K3s" || (has(self.kubeVersion))
                   message: provider K3s needs kubeVersion
                 - rule: self.provider != "K3s" || (has(self.ssh))
@@ -826,6 +1600,24 @@ spec:
                   message: a host cannot be in both masterList and nodeList
                 - rule: self.provider != "K3s" || (!has(self.masterList) || !has(self.edgeList) || self.masterList.all(m, self.edgeList.all(n, n.ip != m.ip)))
                   message: a host cannot be in both masterList and edgeList
+                - rule: self.provider != "K3s" || (!has(self.certificates) || !has(self.certificates.renewBefore) || duration(self.certificates.renewBefore) >= duration("168h") && duration(self.certificates.renewBefore) <= duration("4320h"))
+                  message: certificates.renewBefore must be from 168h to 4320h
+                - rule: self.provider != "K3s" || (!has(self.snapshots) || !has(self.snapshots.folder) || !self.snapshots.folder.matches("^/(tmp|run|dev|proc|sys|etc|var/(run|tmp|cache)|var/lib/(etcd|chandler-etcd|rancher|kubelet|cni))(/|$)"))
+                  message: snapshots.folder must not be one that a reboot, a reset or a restore may empty
+                - rule: self.provider != "K3s" || (!(has(self.kubelet) && has(self.kubelet.crashLoopBackOff)) || !has(self.kubeVersion) || int(self.kubeVersion.split(".")[1]) >= 32)
+                  message: kubelet.crashLoopBackOff needs kubeVersion 1.32 or later
+                - rule: self.provider != "K3s" || (!(has(self.kubelet) && has(self.kubelet.singleProcessOOMKill)) || !has(self.kubeVersion) || int(self.kubeVersion.split(".")[1]) >= 32)
+                  message: kubelet.singleProcessOOMKill needs kubeVersion 1.32 or later
+                - rule: self.provider != "K3s" || (!(has(self.kubelet) && has(self.kubelet.imagePullCredentialsVerificationPolicy)) || !has(self.kubeVersion) || int(self.kubeVersion.split(".")[1]) >= 33)
+                  message: kubelet.imagePullCredentialsVerificationPolicy needs kubeVersion 1.33 or later
+                - rule: self.provider != "K3s" || (!(has(self.kubelet) && has(self.kubelet.mergeDefaultEvictionSettings)) || !has(self.kubeVersion) || int(self.kubeVersion.split(".")[1]) >= 33)
+                  message: kubelet.mergeDefaultEvictionSettings needs kubeVersion 1.33 or later
+                - rule: self.provider != "K3s" || (!(has(self.kubelet) && has(self.kubelet.preloadedImagesVerificationAllowlist)) || !has(self.kubeVersion) || int(self.kubeVersion.split(".")[1]) >= 33)
+                  message: kubelet.preloadedImagesVerificationAllowlist needs kubeVersion 1.33 or later
+                - rule: self.provider != "K3s" || (!(has(self.kubelet) && has(self.kubelet.userNamespaces)) || !has(self.kubeVersion) || int(self.kubeVersion.split(".")[1]) >= 33)
+                  message: kubelet.userNamespaces needs kubeVersion 1.33 or later
+                - rule: self.provider != "K3s" || (!(has(self.kubelet)) || !has(self.kubeVersion) || int(self.kubeVersion.split(".")[1]) >= 32)
+                  message: kubelet needs kubeVersion 1.32 or later
                 - rule: self.provider != "Kops" || (has(self.kops))
                   message: provider Kops needs kops
                 - rule: self.provider != "Kops" || (has(self.kubeVersion))
@@ -923,7 +1715,7 @@ spec:
                   description: Whether Ready is True.
                 phase:
                   type: string
-                  description: Prechecking, Creating, Running, Scaling, Upgrading, Restoring, Terminating or Failed.
+                  description: Prechecking, Creating, Running, Scaling, Upgrading, Updating, Restoring, Terminating or Failed.
                 errors:
                   type: array
                   items:
@@ -1314,6 +2106,7 @@ spec:
                     - Creating
                     - Scaling
                     - Upgrading
+                    - Updating
                     - Restoring
                   description: What is under way.
                 kubeVersion:
@@ -1397,6 +2190,76 @@ spec:
                     asked:
                       type: string
                       description: A hash of the spec and the retry that it happened under.
+                certificatesExpireAt:
+                  type: string
+                  description: When the first certificate expires.
+                authoritiesExpireAt:
+                  type: string
+                  description: "For Kubeadm and K3s: when the first CA expires. Nothing renews it."
+                certificateCheck:
+                  type: object
+                  required:
+                    - time
+                    - asked
+                    - found
+                  description: The last reading of the hosts' certificates.
+                  properties:
+                    time:
+                      type: string
+                      description: When it ended.
+                    asked:
+                      type: string
+                      description: A hash of the spec and the retry that it ended under.
+                    error:
+                      type: string
+                      description: Why it failed, on some hosts or on all.
+                    found:
+                      type: string
+                      description: A hash of the hosts as it left them.
+                    missed:
+                      type: array
+                      items:
+                        type: string
+                      description: The hosts that it could not read.
+                snapshots:
+                  type: array
+                  description: The snapshots of etcd, newest first.
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        description: Its file is NAME.db. For Hosted, spec.hosted.restore takes this.
+                      time:
+                        type: string
+                        description: When it was taken.
+                      hosts:
+                        type: array
+                        items:
+                          type: string
+                        description: "For Kubeadm and K3s: those that hold it."
+                snapshotAttempt:
+                  type: object
+                  required:
+                    - time
+                    - asked
+                  description: "For Kubeadm and K3s: the last attempt at a snapshot."
+                  properties:
+                    time:
+                      type: string
+                      description: When it ended.
+                    asked:
+                      type: string
+                      description: A hash of the spec and the retry that it ended under.
+                    error:
+                      type: string
+                      description: Why it failed, on some hosts or on all.
+                    folder:
+                      type: string
+                      description: It has a folder for each host, named by its address.
+                    onOneDisk:
+                      type: boolean
+                      description: Its only copy is on the disk of etcd's data.
                 clusterID:
                   type: string
                   description: The mark that the cluster's hosts carry, in /etc/chandler/cluster.
@@ -1459,6 +2322,35 @@ spec:
                           - reboot
                           - rejoin
                         description: What self-healing last tried.
+                      settings:
+                        type: object
+                        properties:
+                          apiServer:
+                            type: string
+                            description: Of the API server's settings and files, or unknown.
+                          kubelet:
+                            type: string
+                            description: Of the kubelet's settings, or unknown.
+                        description: Digests of the settings that it runs with, if it has any.
+                      nextSettings:
+                        type: object
+                        properties:
+                          apiServer:
+                            type: string
+                            description: Of the API server's settings and files, or unknown.
+                          kubelet:
+                            type: string
+                            description: Of the kubelet's settings, or unknown.
+                        description: Those that it has once its Job has succeeded.
+                      certificatesExpireAt:
+                        type: string
+                        description: When its first certificate expires.
+                      rolling:
+                        type: string
+                        enum:
+                          - configure
+                          - renew
+                        description: The change that it is taking. No other host begins until this one is healthy.
                   description: The hosts, and how far each is.
                 state:
                   type: object
@@ -1513,25 +2405,28 @@ spec:
                       description: The last version that all of them ran.
                     snapshots:
                       type: string
-                      description: The snapshots, newest first, each a line with its name and time.
+                      description: The snapshots, newest first, each a line with its name, its time and its minRevision.
+                    quota:
+                      type: string
+                      pattern: ^[0-9]+$
+                      description: The bytes that etcd's database may take.
+                    alarm:
+                      type: string
+                      description: NOSPACE, while etcd is full and refuses writes.
+                    minRevision:
+                      type: string
+                      pattern: ^[0-9]+$
+                      description: A revision that etcd has reached.
+                    maxRevision:
+                      type: string
+                      pattern: ^[0-9]+$
+                      description: A revision that etcd has not reached. A restore goes past it.
+                    endpoints:
+                      type: string
+                      description: Set once the operator writes the endpoints of the Service kubernetes.
                 caCertHash:
                   type: string
                   description: "For Hosted: the CA's hash, as kubeadm join takes it."
-                certificatesExpireAt:
-                  type: string
-                  description: "For Hosted: when the first certificate expires."
-                snapshots:
-                  type: array
-                  description: "For Hosted: the snapshots of etcd, newest first."
-                  items:
-                    type: object
-                    properties:
-                      name:
-                        type: string
-                        description: Its name, for spec.hosted.restore.
-                      time:
-                        type: string
-                        description: When it was taken.
                 kops:
                   type: object
                   description: What kops has been given.
@@ -1587,3 +2482,9 @@ spec:
               message: spec.ssh is needed until the last host has left
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.machines)) || !oldSelf.status.machines.exists(m, m.role == \"edge\" && has(m.version) && m.stage != \"Joining\") || !has(self.spec.masterList) || size(self.spec.masterList) == 0 || (has(self.spec.kubeEdge) && has(self.spec.kubeEdge.address) ? self.spec.kubeEdge.address : self.spec.masterList[0].ip) == (has(oldSelf.spec.kubeEdge) && has(oldSelf.spec.kubeEdge.address) ? oldSelf.spec.kubeEdge.address : oldSelf.spec.masterList[0].ip)"
               message: edge nodes know the cluster by kubeEdge.address, or else by the first master; it stays until they have left
+            - rule: "!(has(self.spec.hosted) && self.spec.hosted.serviceType == \"NodePort\" && has(self.spec.hosted.port)) || self.spec.hosted.port >= int((has(self.spec.hosted.nodePortRange) ? self.spec.hosted.nodePortRange : \"30000-32767\").split(\"-\")[0]) && self.spec.hosted.port <= int((has(self.spec.hosted.nodePortRange) ? self.spec.hosted.nodePortRange : \"30000-32767\").split(\"-\")[1]) || oldSelf.hasValue() && has(oldSelf.value().spec.hosted) && oldSelf.value().spec.hosted.serviceType == \"NodePort\" && has(oldSelf.value().spec.hosted.port) && oldSelf.value().spec.hosted.port == self.spec.hosted.port"
+              message: with NodePort, spec.hosted.port must be in 30000-32767, or in the range that spec.hosted.nodePortRange states
+              optionalOldSelf: true
+            - rule: "!(has(self.spec.hosted) && self.spec.hosted.serviceType == \"NodePort\" && has(self.spec.hosted.konnectivity)) || self.spec.hosted.konnectivity.port >= int((has(self.spec.hosted.nodePortRange) ? self.spec.hosted.nodePortRange : \"30000-32767\").split(\"-\")[0]) && self.spec.hosted.konnectivity.port <= int((has(self.spec.hosted.nodePortRange) ? self.spec.hosted.nodePortRange : \"30000-32767\").split(\"-\")[1]) || oldSelf.hasValue() && has(oldSelf.value().spec.hosted) && oldSelf.value().spec.hosted.serviceType == \"NodePort\" && has(oldSelf.value().spec.hosted.konnectivity) && oldSelf.value().spec.hosted.konnectivity.port == self.spec.hosted.konnectivity.port"
+              message: with NodePort, spec.hosted.konnectivity.port must be in 30000-32767, or in the range that spec.hosted.nodePortRange states
+              optionalOldSelf: true

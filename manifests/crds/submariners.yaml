@@ -180,6 +180,9 @@ spec:
                       type: boolean
                       default: false
                       description: Puts a load balancer before the gateways.
+                    airGappedDeployment:
+                      type: boolean
+                      description: Keeps gateways from asking the internet for their public IP. Without internet, they need it to start.
                     labelGateway:
                       type: boolean
                       default: true

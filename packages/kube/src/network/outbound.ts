@@ -26,7 +26,7 @@ function secureProxyFor(target: URL): URL | undefined {
   return target.protocol === "https:" ? proxyFor(target) : undefined;
 }
 
-/** An agent for `node:https` that honours `HTTPS_PROXY` and `NO_PROXY`. It keeps no idle socket. */
-export function proxiedAgent(): Agent {
+/** An `Agent` of `node:https` that honours `HTTPS_PROXY` and `NO_PROXY`, and keeps no idle socket. */
+export function proxiedAgent(): object {
   return tunnelling(new Agent({ keepAlive: false }), proxyFor);
 }

@@ -1,3 +1,4 @@
+import type { Agent } from "node:https";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CloudError, REQUEST_MS, googleSettings } from "@chandler/clouds";
 import { getField } from "@chandler/declarative";
@@ -25,7 +26,7 @@ export class Compute {
     this.account.transporter.interceptors.request.add({
       resolved: (request) => {
         const url = endpoint ? new URL(request.url.pathname + request.url.search, endpoint) : request.url;
-        const agent = url.protocol === "https:" ? proxiedAgent() : undefined;
+        const agent = url.protocol === "https:" ? (proxiedAgent() as Agent) : undefined;
         return Promise.resolve({ ...request, url, agent, signal: this.signal, redirect: "error" as const });
       },
     });
