@@ -63,7 +63,7 @@ test("each path of the repository that a page, a manifest or the code names exis
   expect(paths.filter((path) => !existsSync(ROOT + path) && !path.endsWith(".ts"))).toEqual([]);
 });
 
-test("troubleshooting has each reason that the operator gives, and no other", () => {
+test("the reference has each reason that the operator gives, and no other", () => {
   const code = filesIn("packages", ".ts")
     .filter((file) => !/\.test\.ts$|\/cli\/|\/gateway\//.test(file))
     .map(readPage)
@@ -73,7 +73,7 @@ test("troubleshooting has each reason that the operator gives, and no other", ()
       /(?:new \w*Problem|problemWith|problem|new InputError|errorAt|refuse|refusal)\(\s*(?:ref,\s*)?"([A-Z]\w+)"/g,
     ),
   ].map(([, reason]) => reason);
-  const listed = readPage("docs/guides/troubleshooting.md")
+  const listed = readPage("docs/reference/reasons.md")
     .match(/^\| `[^|]+/gm)
     .join()
     .match(/\w+/g);
