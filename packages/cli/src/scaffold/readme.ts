@@ -55,7 +55,7 @@ Take these steps in order, from the first that applies.
 ## Rolling it out over many clusters
 
 In \`src/operator.ts\`, import \`addonSetKind\` from \`chandler-operator\`, say \`kinds: [addon, addonSetKind([addon])]\`, and
-run \`npm run generate\`. The operator then has the kind AddonSet, whose template may be a ${kind}; see \`guides/fleets.md\`.
+run \`npm run generate\`. The operator then has the kind AddonSet, whose template may be a ${kind}; see \`reference/framework.md\`.
 
 ## Installing it
 
