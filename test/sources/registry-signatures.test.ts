@@ -1,12 +1,14 @@
 import { openSource, pushFolder, signFolder, signReference } from "@chandler/channels";
 import { blobDigest } from "@chandler/object";
 import { beforeAll, describe, expect, test } from "@jest/globals";
+import { cosign } from "../support/cosign.ts";
 import { hasProgram } from "../support/debian.ts";
+import { longTest } from "../support/long.ts";
 import { Publisher, resolve, useScratch } from "../support/publisher.ts";
 import { RegistryFront } from "../support/registry-front.ts";
 import { Registry } from "../support/registry.ts";
 
-const { keep, keyPair } = useScratch();
+const { folder, keep, keyPair } = useScratch();
 const ours = keyPair();
 const unsigned = { reason: "SignatureInvalid" };
 
@@ -64,5 +66,17 @@ const unsigned = { reason: "SignatureInvalid" };
     await signReference(pinned, login, ours.privateKey);
     expect(await source.revision()).not.toBe(before);
     expect((await resolve(source, wish)).version).toBe(version);
+  });
+
+  longTest("what cosign signs with an Ed25519 key verifies, by that key alone", async () => {
+    const [signer, other] = [keyPair("ed25519", {}), keyPair("ed25519", {})];
+    const run = (command, ...args) => cosign(command, args, { cwd: folder, env: registry.env });
+    await run("import-key-pair", "--key", signer.key);
+    for (const flags of [[], ["--new-bundle-format=false"]]) {
+      const { pinned, open } = await pushed();
+      await run("sign", ...flags, "--key", "import-cosign.key", pinned.replace("oci://", "").replace(":prod", ""));
+      expect((await resolve(open(signer.pub))).version).toBe("1.0.0");
+      await expect(resolve(open(other.pub))).rejects.toMatchObject(unsigned);
+    }
   });
 });

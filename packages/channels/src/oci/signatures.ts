@@ -17,7 +17,8 @@ export async function isArtifactSigned(registry: Registry, digest: string, keys:
   for (const layer of (await claimsOf(registry, digest)).slice(-MAX_SIGNATURES)) {
     if (getField(layer, "mediaType") !== CLAIM_TYPE || !isSmall(layer)) continue;
     const claim = await registry.blob(layer, MiB);
-    if (keys.verifies(claim, fieldAt(layer, ["annotations", SIGNATURE])) && isClaimFor(claim, digest)) return true;
+    if ((await keys.verifies(claim, [fieldAt(layer, ["annotations", SIGNATURE])])) && isClaimFor(claim, digest))
+      return true;
   }
   const referrers = (await registry.referrers(digest)) ?? (await listedReferrers(registry, digest));
   // An index may give a referrer the wrong type, so the others are opened too.
@@ -25,7 +26,7 @@ export async function isArtifactSigned(registry: Registry, digest: string, keys:
   for (const referrer of likeliest.slice(0, MAX_SIGNATURES).flatMap((each) => digestIn(each) ?? [])) {
     const [layer] = listAt((await registry.manifest(referrer))?.value, "layers");
     if (!textAt(layer, "mediaType")?.startsWith("application/vnd.dev.sigstore.bundle") || !isSmall(layer)) continue;
-    if (envelopeSigns(jsonOf(await registry.blob(layer, MiB)), digest, keys)) return true;
+    if (await envelopeSigns(jsonOf(await registry.blob(layer, MiB)), digest, keys)) return true;
   }
   return false;
 }

@@ -26,12 +26,14 @@ export function artifactBundle(key: KeyObject, digest: string): Buffer {
 }
 
 /** Whether the bundle's envelope signs the content with this digest, by one of the keys. */
-export function envelopeSigns(bundle: unknown, digest: string, keys: TrustedKeys): boolean {
+export async function envelopeSigns(bundle: unknown, digest: string, keys: TrustedKeys): Promise<boolean> {
   const encoded = getField(bundle, "dsseEnvelope.payload");
   if (typeof encoded !== "string") return false;
   const payload = Buffer.from(encoded, "base64");
-  const signatures = listAt(bundle, "dsseEnvelope.signatures").slice(0, 16);
-  if (!signatures.some((each) => keys.verifies(signedPartOf(payload), getField(each, "sig")))) return false;
+  const signatures = listAt(bundle, "dsseEnvelope.signatures")
+    .slice(0, 16)
+    .map((each) => getField(each, "sig"));
+  if (!(await keys.verifies(signedPartOf(payload), signatures))) return false;
   const statement = jsonOf(payload);
   return (
     getField(statement, "predicateType") === SIGNATURE_PREDICATE &&

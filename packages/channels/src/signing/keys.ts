@@ -20,8 +20,13 @@ export class TrustedKeys {
     this.keys = files.flatMap((file, index) => publicKeysIn(texts[index] ?? "", file));
   }
 
-  verifies(message: Buffer, signature: unknown): boolean {
-    return this.keys.some((key) => isSignedBy(key, message, signature));
+  /** Whether any of the signatures is by any of the keys. */
+  async verifies(message: Buffer, signatures: unknown[]): Promise<boolean> {
+    for (const signature of signatures) {
+      for (const key of this.keys)
+        if (isSignedBy(key, message, signature) || (await isPrehashedBy(key, message, signature))) return true;
+    }
+    return false;
   }
 }
 
@@ -29,6 +34,15 @@ export class TrustedKeys {
 export function isSignedBy(key: KeyObject, message: Buffer, signature: unknown): boolean {
   if (typeof signature !== "string") return false;
   return hashesOf(key).some((hash) => verify(hash, message, key, Buffer.from(signature, "base64")));
+}
+
+/** With an Ed25519 key, cosign mostly signs by Ed25519ph, which Node.js lacks. */
+async function isPrehashedBy(key: KeyObject, message: Buffer, signature: unknown): Promise<boolean> {
+  if (key.asymmetricKeyType !== "ed25519" || typeof signature !== "string") return false;
+  const { ed25519ph } = await import("@noble/curves/ed25519.js");
+  const bytes = Buffer.from(signature, "base64");
+  const point = Buffer.from(key.export({ format: "jwk" }).x ?? "", "base64url");
+  return bytes.length === 64 && ed25519ph.verify(bytes, message, point, { zip215: false });
 }
 
 export function signatureOf(key: KeyObject, message: Buffer): string {

@@ -25,7 +25,7 @@ export async function checkChannel(
   for (const suffix of SIDECARS) {
     try {
       const sidecar = await readSidecar(suffix);
-      if (sidecar && signs(sidecar, content, keys)) return;
+      if (sidecar && (await signs(sidecar, content, keys))) return;
       if (sidecar) wrong.push(suffix);
     } catch (error) {
       failure ??= error as Error;
@@ -50,7 +50,7 @@ export function sidecarsFor(content: Buffer, key: KeyObject, earlier?: string): 
 }
 
 /** A bare signature, a Sigstore bundle, or cosign's older bundle, under any of the names. */
-function signs(sidecar: Buffer, content: Buffer, keys: TrustedKeys): boolean {
+async function signs(sidecar: Buffer, content: Buffer, keys: TrustedKeys): Promise<boolean> {
   const text = textOf(sidecar);
   const bundle = jsonOf(text);
   const forms = [
@@ -59,7 +59,7 @@ function signs(sidecar: Buffer, content: Buffer, keys: TrustedKeys): boolean {
     getField(bundle, "messageSignature.signature"),
     getField(bundle, "base64Signature"),
   ];
-  return forms.some((each) => keys.verifies(content, each)) || envelopeSigns(bundle, blobDigest(content), keys);
+  return (await keys.verifies(content, forms)) || envelopeSigns(bundle, blobDigest(content), keys);
 }
 
 /** OpenSSL writes a signature as bytes, and PowerShell saves cosign's output as UTF-16. */
