@@ -56,6 +56,8 @@ function takeOver(leave) {
   const refOf = ({ apiVersion, kind, metadata: { namespace, name } }) => ({ apiVersion, kind, namespace, name });
   const isAddon = ({ apiVersion }) => apiVersion.startsWith("addons.x-k8s.io/");
   const isChart = ({ status }) => status?.package === "vault";
+  /** A cluster's playbooks are an addon with no pin, which follows the built-in channel. */
+  const isPlaybooks = ({ status }) => status?.package === "machines";
   const now = (ref) => cluster.client.get(ref);
   const then = ({ kind, namespace, name }) =>
     stored.find((each) => each.kind === kind && each.metadata.namespace === namespace && each.metadata.name === name);
@@ -87,9 +89,11 @@ function takeOver(leave) {
     const isCorrection = (write) =>
       corrected.some((name) => write.endsWith(`/namespaces/${ADDONS.hosted.namespace}/${name}`));
     const isExpected = (write) => [isReport, isRecord, isGuard, isCorrection].some((is) => is(write));
-    expect(writes.filter((write) => !isExpected(write)).sort()).toEqual(
-      ["delete", "patch"].flatMap((verb) => stored.filter(isChart).map(() => store(verb))),
-    );
+    const replaced = stored.filter((each) => isChart(each) || isPlaybooks(each));
+    expect(writes.filter((write) => !isExpected(write)).sort()).toEqual([
+      ...["delete", "patch"].flatMap((verb) => replaced.map(() => store(verb))),
+      `patch /api/v1/namespaces/${ADDONS.machines.namespace}/configmaps/main-machines`,
+    ]);
   });
 
   test("every status keeps its inventory, hashes, history, attempt and reasons", async () => {
@@ -100,6 +104,11 @@ function takeOver(leave) {
       const { status } = await now(refOf(addon));
       // The built-in channels move on.
       if (addon.kind === "CoreDNS") rest.availableVersion &&= expect.any(String);
+      if (isPlaybooks(addon)) {
+        expect(status).toMatchObject({ healthy: true, history: [{ version: status.version }, { version: "1.0.0" }] });
+        expect(status.inventory.map(({ uid }) => uid)).toEqual(rest.inventory.map(({ uid }) => uid));
+        continue;
+      }
       if (addon.spec.provider === "Hosted") {
         const unchanged = rest.inventory.filter(({ kind }) => kind !== "StatefulSet");
         rest.inventory = expect.arrayContaining(unchanged);
