@@ -67,7 +67,8 @@ function testPackagesOn(which) {
   async function isAccepted(name, version) {
     // With no entry, a pin is free of the channel's range of Kubernetes versions.
     cpSync(join(PACKAGES, name, version), join(world.channels.path, "packages", name, version), { recursive: true });
-    const addon = await world.create("Addon", { package: name, version });
+    // Submariner's CRDs outlive the test of its other version.
+    const addon = await world.create("Addon", { package: name, version, adopt: name === "submariner" });
     await addon.status({ version, stalled: false });
     if (name !== "attached-cluster") await expectSoundPods(addon, !NEED_THE_HOST.includes(name) && name !== "app");
     await addon.delete();
