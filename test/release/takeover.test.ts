@@ -58,6 +58,7 @@ function takeOver(leave) {
   const isChart = ({ status }) => status?.package === "vault";
   /** A cluster's playbooks are an addon with no pin, which follows the built-in channel. */
   const isPlaybooks = ({ status }) => status?.package === "machines";
+  const isHosted = ({ spec }) => spec?.provider === "Hosted";
   const now = (ref) => cluster.client.get(ref);
   const then = ({ kind, namespace, name }) =>
     stored.find((each) => each.kind === kind && each.metadata.namespace === namespace && each.metadata.name === name);
@@ -92,6 +93,8 @@ function takeOver(leave) {
     const replaced = stored.filter((each) => isChart(each) || isPlaybooks(each));
     expect(writes.filter((write) => !isExpected(write)).sort()).toEqual([
       ...["delete", "patch"].flatMap((verb) => replaced.map(() => store(verb))),
+      // The corrected render of a hosted cluster is stored with what its steps have found.
+      ...stored.filter(isHosted).map(() => store("patch")),
       `patch /api/v1/namespaces/${ADDONS.machines.namespace}/configmaps/main-machines`,
     ]);
   });
@@ -100,7 +103,7 @@ function takeOver(leave) {
     const addons = stored.filter(isAddon);
     expect(addons.map(refOf)).toEqual(expect.arrayContaining(Object.values(ADDONS)));
     for (const addon of addons) {
-      const { conditions, ...rest } = isChart(addon) ? withNewInputs(addon.status) : addon.status;
+      const { conditions, ...rest } = isChart(addon) || isHosted(addon) ? withNewInputs(addon.status) : addon.status;
       const { status } = await now(refOf(addon));
       // The built-in channels move on.
       if (addon.kind === "CoreDNS") rest.availableVersion &&= expect.any(String);
@@ -109,7 +112,7 @@ function takeOver(leave) {
         expect(status.inventory.map(({ uid }) => uid)).toEqual(rest.inventory.map(({ uid }) => uid));
         continue;
       }
-      if (addon.spec.provider === "Hosted") {
+      if (isHosted(addon)) {
         const unchanged = rest.inventory.filter(({ kind }) => kind !== "StatefulSet");
         rest.inventory = expect.arrayContaining(unchanged);
       }

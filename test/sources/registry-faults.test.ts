@@ -165,7 +165,8 @@ async function pages({ url, forward, send }) {
       ["a reset at its end", at(UPLOAD, 1, reset)],
       ["a lost answer to an upload", at(UPLOAD, 1, lostAnswer)],
       ["a lost answer to the tag", at(TAG, 1, lostAnswer)],
-      ["a token that expires in an upload", at(UPLOAD, 1, expiry)],
+      // crane uploads two blobs at once, and whether it survives depends on how far the other one is.
+      ["a token that expires in an upload", at(UPLOAD, 1, expiry), expect.stringMatching(/^(crane and )?chandler$/)],
       ["a token that expires at the tag", at(TAG, 1, expiry)],
       ["400 for good", at(UPLOAD, Infinity, status(400)), ""],
     ]),
