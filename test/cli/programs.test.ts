@@ -133,6 +133,7 @@ test("prometheus starts with its rendered arguments and configuration", async ()
     ["apiserver", false],
     ["kubelet", true],
     ["cadvisor", true],
+    ["coredns", undefined],
     ["pods", undefined],
   ]);
   expect((await status("flags"))["storage.tsdb.retention.time"]).toBe("3d");
