@@ -2,14 +2,27 @@
 import { setMaxListeners } from "node:events";
 import { crdOf } from "@chandler/declarative/engine";
 import { Informer, KubeClient, connect } from "@chandler/kube";
-import type { KubeObject, ObjectType } from "@chandler/object";
+import { getField, type KubeObject, type ObjectType } from "@chandler/object";
 import { ControlPlane, eventually } from "@chandler/testkit";
-import { allKinds } from "../../packages/cli/src/chandler.ts";
-import { NAMESPACES } from "./workloads.ts";
+import { execa } from "execa";
 import pLimit from "p-limit";
+import { allKinds } from "../../packages/cli/src/chandler.ts";
+import { CHANDLER, NAMESPACES } from "./workloads.ts";
 
 export const CONCURRENCY = 16;
 const LONGEST_MS = 1_800_000;
+
+const CHILD_TYPES = Object.entries({
+  v1: ["ConfigMap", "Secret", "Service", "ServiceAccount"],
+  "apps/v1": ["Deployment"],
+  "policy/v1": ["PodDisruptionBudget"],
+  "rbac.authorization.k8s.io/v1": ["Role", "RoleBinding"],
+}).flatMap(([apiVersion, kinds]) => kinds.map((kind) => ({ apiVersion, kind })));
+
+/** By the names that the workloads give them, which no record of a release or other bystander has. */
+function isChild({ name, namespace = "" }: KubeObject["metadata"]): boolean {
+  return /^(bench|edge)-/.test(namespace) && /^(cache-|shop-|web|part)\d/.test(name);
+}
 
 export async function seconds(work: () => Promise<unknown>): Promise<number> {
   const began = performance.now();
@@ -32,8 +45,11 @@ export class Cluster {
     return this.ending.signal;
   }
 
-  static async use<T>(work: (cluster: Cluster) => Promise<T>): Promise<T> {
-    const cluster = new Cluster(await ControlPlane.start({ crds: allKinds.map(crdOf) }));
+  static async use<T>(
+    work: (cluster: Cluster) => Promise<T>,
+    { crds = [], apiServerFlags }: { crds?: KubeObject[]; apiServerFlags?: Record<string, string> } = {},
+  ): Promise<T> {
+    const cluster = new Cluster(await ControlPlane.start({ crds: [...allKinds.map(crdOf), ...crds], apiServerFlags }));
     try {
       await cluster.install();
       return await work(cluster);
@@ -47,19 +63,21 @@ export class Cluster {
     return pLimit(CONCURRENCY).map(objects, (object) => this.plane.client.create(object, { fieldManager: "bench" }));
   }
 
-  /**
-   * Starts a watch, and returns a function that waits until all the resources, or a given number, have
-   * `status.version`.
-   */
-  async watchVersions(resources: KubeObject[]): Promise<(version: string, count?: number) => Promise<unknown>> {
+  /** Gives the operator the permissions for what these files of resources install. */
+  async grant(channels: string, resources: string): Promise<void> {
+    const { stdout } = await execa(process.execPath, [CHANDLER, "rbac", "--channel", channels, "-f", resources]);
+    await this.plane.kubectl(["apply", "--server-side", "-f", "-"], stdout);
+  }
+
+  /** Starts a watch, and returns a function that waits until all the resources, or a given number, have a version. */
+  async watchVersions(
+    resources: KubeObject[],
+    versionOf = (resource: KubeObject): unknown => getField(resource, "status.version"),
+  ): Promise<(version: string, count?: number) => Promise<unknown>> {
     const counts = new Map<string | undefined, number>();
     const tally = (resource: KubeObject | undefined, step: number): unknown =>
       resource && counts.set(resource.status as string, (counts.get(resource.status as string) ?? 0) + step);
-    await this.watch(
-      resources[0] as KubeObject,
-      ({ status }) => (status as { version?: string }).version,
-      (before, after) => (tally(before, -1), tally(after, 1)),
-    );
+    await this.watch(resources[0] as KubeObject, versionOf, (before, after) => (tally(before, -1), tally(after, 1)));
     return (version, count = resources.length) => eventually(() => (counts.get(version) ?? 0) >= count, LONGEST_MS, 10);
   }
 
@@ -79,10 +97,8 @@ export class Cluster {
 
   /** Checks the result, so that no contender can win by leaving work out. */
   async expectChildren(count: number): Promise<void> {
-    const selection = { labelSelector: "addons.x-k8s.io/owner", metadataOnly: true };
-    const deployments = await this.plane.client.list({ apiVersion: "apps/v1", kind: "Deployment", ...selection });
-    const services = await this.plane.client.list({ apiVersion: "v1", kind: "Service", ...selection });
-    const found = deployments.length + services.length;
+    const lists = CHILD_TYPES.map((type) => this.plane.client.list({ ...type, metadataOnly: true }));
+    const found = (await Promise.all(lists)).flat().filter(({ metadata }) => isChild(metadata)).length;
     if (found !== count) throw new Error(`${found} children exist, where ${count} should`);
   }
 

@@ -1,6 +1,8 @@
 // One change at a time, each timed from its request until a watch shows the Deployment as it should be.
+import { setTimeout as sleep } from "node:timers/promises";
 import { refOf, type KubeObject } from "@chandler/object";
 import { seconds, type Cluster } from "./cluster.ts";
+import { webObjects } from "./workloads.ts";
 
 export interface Spread {
   medianMs: number;
@@ -48,6 +50,21 @@ export class Probe {
     return this.after(cache, size, () =>
       this.cluster.plane.client.patch(ref, { spec: { replicas: 0 } }, { fieldManager: "bench" }),
     );
+  }
+
+  /** Times drifts of a cache of size 1, and bare applies, in turns until `work` ends. They are too few to add to the load. */
+  async during(work: Promise<unknown>, cache: KubeObject): Promise<{ drifts: number[]; applies: number[] }> {
+    const [drifts, applies]: [number[], number[]] = [[], []];
+    const [{ spec, ...bare }] = webObjects("bare") as [KubeObject & { spec: object }];
+    const metadata = { ...bare.metadata, namespace: cache.metadata.namespace };
+    const ended = work.then(() => true);
+    // Many repairs of one object in a row would count as a fight, and be slowed.
+    while (drifts.length < 40 && !(await Promise.race([ended, sleep(300, false)]))) {
+      drifts.push(await seconds(() => this.drift(cache, 1)));
+      const changed = { ...bare, metadata, spec: { ...spec, replicas: drifts.length } };
+      applies.push(await seconds(() => this.cluster.account.apply(changed)));
+    }
+    return { drifts, applies };
   }
 
   private async after(

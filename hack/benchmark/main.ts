@@ -3,21 +3,33 @@ import { availableParallelism, cpus, tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { messageOf } from "@chandler/object";
-import { PARTS, type Bench } from "./parts.ts";
+import { charts } from "./charts.ts";
+import { fleet } from "./fleet.ts";
+import type { Bench } from "./install.ts";
+import { kustomizations } from "./kustomizations.ts";
+import { large, main, noise, packages, peers, render } from "./parts.ts";
+import { real } from "./real.ts";
 import { soak } from "./soak.ts";
 import { formatTable, judge, type Verdict } from "./table.ts";
 import { BenchChannels } from "./workloads.ts";
 
-const USAGE = `Usage: hack/bench [PART…] [--addons N] [--json FILE]
+const PARTS = { main, kustomizations, peers, charts, real, fleet, packages, noise, large, render };
+
+const USAGE = `Usage: hack/bench [PART…] [--addons N] [--flux DIR] [--real DIR] [--json FILE]
 
 Prints a table, and then the same figures as one line of JSON, or writes those to FILE.
 Parts, by default all: ${Object.keys(PARTS).join(", ")}. The part soak takes 30 minutes, and runs only if named.
 N is 1000 by default, and at least 200.
+--flux DIR has Flux's source-controller, kustomize-controller and helm-controller, and their CRDs in crds/.
+--real DIR has a source in channels/, and resources that install from it in addons/.
+Without one of those two, its rows are left out.
 With CHANDLER_PROFILE=DIR, each operator leaves a CPU profile there.`;
 
 async function run(folder: string): Promise<void> {
   const options = {
     addons: { type: "string", default: "1000" },
+    flux: { type: "string" },
+    real: { type: "string" },
     json: { type: "string" },
     help: { type: "boolean" },
   } as const;
@@ -27,7 +39,7 @@ async function run(folder: string): Promise<void> {
   const parts = { ...PARTS, ...(positionals.includes("soak") && { soak }) };
   if (!Number.isInteger(count) || count < 200 || positionals.some((name) => !(name in parts))) throw new Error(USAGE);
 
-  const bench: Bench = { channels: new BenchChannels(folder), count };
+  const bench: Bench = { channels: new BenchChannels(folder), count, flux: values.flux, real: values.real };
   const rows: Verdict[] = [];
   for (const [name, part] of Object.entries(parts)) {
     if (positionals.length > 0 && !positionals.includes(name)) continue;

@@ -1,38 +1,24 @@
-import { spawn, type ChildProcess } from "node:child_process";
-import { once } from "node:events";
-import { openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { eventually, freePort } from "@chandler/testkit";
 import type { Cluster } from "./cluster.ts";
+import { Process } from "./process.ts";
 import { CHANDLER } from "./workloads.ts";
 
 /** The built `chandler run`, with its default settings but for a short poll of the channels. */
-export class Operator {
-  private constructor(
-    private readonly child: ChildProcess,
-    private readonly port: number,
-  ) {}
+export class Operator extends Process {
+  private port = 0;
 
-  static async start({ kubeconfig, plane }: Cluster, channels: string): Promise<Operator> {
+  static async start({ kubeconfig, plane }: Cluster, channels: string, env?: NodeJS.ProcessEnv): Promise<Operator> {
     const port = await freePort();
     const flags = [`--kubeconfig=${kubeconfig}`, `--channel=${channels}`, "--channel-interval=1s"];
     const addresses = [`--metrics-bind-address=127.0.0.1:${port}`, "--health-probe-bind-address=0"];
     const profile = process.env.CHANDLER_PROFILE
       ? ["--cpu-prof", `--cpu-prof-dir=${process.env.CHANDLER_PROFILE}`]
       : [];
-    const log = openSync(join(plane.folder, "operator.log"), "a");
-    const child = spawn(process.execPath, [...profile, CHANDLER, "run", ...flags, ...addresses], {
-      stdio: ["ignore", log, log],
-    });
-    const kill = (): boolean => child.kill("SIGKILL");
-    process.on("exit", kill);
-    child.on("exit", () => process.off("exit", kill));
-    return new Operator(child, port);
-  }
-
-  /** Peak resident memory. Linux only. */
-  peakMiB(): number {
-    return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${this.child.pid}/status`, "utf8"))?.[1]) / 1024;
+    const args = [...profile, CHANDLER, "run", ...flags, ...addresses];
+    const operator = new Operator(process.execPath, args, join(plane.folder, "operator.log"), env);
+    operator.port = port;
+    return operator;
   }
 
   async memory(): Promise<{ heapMiB: number; residentMiB: number }> {
@@ -56,12 +42,7 @@ export class Operator {
   }
 
   resync(): void {
-    this.child.kill("SIGUSR2");
-  }
-
-  async stop(): Promise<void> {
-    this.child.kill();
-    await once(this.child, "exit");
+    this.signal("SIGUSR2");
   }
 
   private async metrics(): Promise<string> {

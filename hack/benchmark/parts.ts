@@ -7,61 +7,15 @@ import type { KubeObject } from "@chandler/object";
 import { execa } from "execa";
 import { Cluster, seconds } from "./cluster.ts";
 import { floor } from "./floor.ts";
+import { baselineOf, install, installAlone, type Bench } from "./install.ts";
 import { Probe, oneByOne, spreadOf } from "./latency.ts";
 import { Operator } from "./operator.ts";
 import { overlayOf, peer, writeFolder } from "./peers.ts";
 import type { Row } from "./table.ts";
 import { CHANDLER, NAMESPACES, NEW, NEWEST, OLD, bigAddon, caches, patchedAddons, webObjects } from "./workloads.ts";
-import type { BenchChannels } from "./workloads.ts";
-
-export interface Bench {
-  channels: BenchChannels;
-  count: number;
-  /** What the main part has found, for the parts that compare with it. */
-  baseline?: { seconds: number; peakMiB: number };
-}
-
-interface Install {
-  operator: Operator;
-  seconds: number;
-  reached: (version: string, count?: number) => Promise<unknown>;
-}
 
 const SAMPLES = 100;
 const isDeployment = ({ kind }: KubeObject): boolean => kind === "Deployment";
-
-/** Timed from the operator's start. The resources are there before it. */
-async function install(
-  cluster: Cluster,
-  { channels }: Bench,
-  resources: KubeObject[],
-  version: string,
-  children: number,
-): Promise<Install> {
-  await cluster.create(resources);
-  const reached = await cluster.watchVersions(resources);
-  const starting = Operator.start(cluster, channels.path);
-  const time = await seconds(() => starting.then(() => reached(version)));
-  await cluster.expectChildren(children);
-  return { operator: await starting, seconds: time, reached };
-}
-
-function installAlone(
-  bench: Bench,
-  resources: KubeObject[],
-  version: string,
-  children: number,
-  others: KubeObject[] = [],
-): Promise<{ seconds: number; peakMiB: number }> {
-  return Cluster.use(async (cluster) => {
-    await cluster.create(others);
-    const { operator, seconds } = await install(cluster, bench, resources, version, children);
-    await operator.writesOnceIdle();
-    const peakMiB = operator.peakMiB();
-    await operator.stop();
-    return { seconds, peakMiB };
-  });
-}
 
 async function floorOfCaches({
   channels,
@@ -85,7 +39,7 @@ async function floorOfCaches({
   });
 }
 
-async function main(bench: Bench): Promise<Row[]> {
+export async function main(bench: Bench): Promise<Row[]> {
   const { channels, count } = bench;
   const least = await floorOfCaches(bench);
   const resources = caches(count);
@@ -128,9 +82,15 @@ async function main(bench: Bench): Promise<Row[]> {
         value: time,
         unit: "s",
         peer: { name: "floor", value: least.install },
-        mostTimes: 2.5,
+        mostTimes: 1.5,
       },
-      { figure: "Upgrade them all", value: upgrade, unit: "s", peer: { name: "floor", value: least.upgrade } },
+      {
+        figure: "Upgrade them all",
+        value: upgrade,
+        unit: "s",
+        peer: { name: "floor", value: least.upgrade },
+        mostTimes: 2,
+      },
       { figure: "Writes for each, to install (2 children)", value: installWrites / count, most: 5 },
       { figure: "Writes for each, to upgrade", value: upgradeWrites / count, most: 5 },
       { figure: "Writes at rest, and after a restart", value: restWrites + restartWrites, most: 0 },
@@ -144,17 +104,13 @@ async function main(bench: Bench): Promise<Row[]> {
         unit: "ms",
         peer: { name: "that upgrade", value: 1000 * upgrade },
       },
-      { figure: "Peak memory, installing", value: bench.baseline.peakMiB, unit: "MiB", most: 200 },
+      { figure: "Peak memory, installing", value: bench.baseline.peakMiB, unit: "MiB", most: 150 },
       { figure: "Peak memory, upgrading too", value: peakMiB, unit: "MiB", most: 200 },
     ];
   });
 }
 
-async function baselineOf(bench: Bench): Promise<{ seconds: number; peakMiB: number }> {
-  return (bench.baseline ??= await installAlone(bench, caches(bench.count), OLD, 2 * bench.count));
-}
-
-async function peers(bench: Bench): Promise<Row[]> {
+export async function peers(bench: Bench): Promise<Row[]> {
   const sample = [...(await bench.channels.render(caches(50))).values()];
   const value = (1000 * (await baselineOf(bench)).seconds) / bench.count;
   const rows: Row[] = [];
@@ -173,7 +129,7 @@ async function peers(bench: Bench): Promise<Row[]> {
   return rows;
 }
 
-async function packages(bench: Bench): Promise<Row[]> {
+export async function packages(bench: Bench): Promise<Row[]> {
   const rows: Row[] = [];
   for (const [figure, resources] of [
     ["100 Addons, each with a patch", patchedAddons(100)],
@@ -189,7 +145,7 @@ async function packages(bench: Bench): Promise<Row[]> {
   return rows;
 }
 
-async function noise(bench: Bench): Promise<Row[]> {
+export async function noise(bench: Bench): Promise<Row[]> {
   const others = Array.from({ length: 20 * bench.count }, (_, index) => ({
     apiVersion: "v1",
     kind: index % 2 ? "Secret" : "ConfigMap",
@@ -202,7 +158,7 @@ async function noise(bench: Bench): Promise<Row[]> {
   return [{ figure, value: peakMiB, unit: "MiB", peer: { name: "without them", value: quiet }, mostTimes: 1.1 }];
 }
 
-async function large(bench: Bench): Promise<Row[]> {
+export async function large(bench: Bench): Promise<Row[]> {
   const [small, many] = [await baselineOf(bench), 10 * bench.count];
   const { seconds, peakMiB } = await installAlone(bench, caches(many), OLD, 2 * many);
   const name = `10 × ${bench.count}`;
@@ -224,7 +180,7 @@ async function large(bench: Bench): Promise<Row[]> {
   ];
 }
 
-async function render({ channels }: Bench): Promise<Row[]> {
+export async function render({ channels }: Bench): Promise<Row[]> {
   const folder = writeFolder(join(channels.path, ".overlay"), overlayOf(webObjects("web") as KubeObject[]));
   const commands: [program: string, ...args: string[]][] = [["kustomize", "build", folder]];
   const figures = [
@@ -256,5 +212,3 @@ async function render({ channels }: Bench): Promise<Row[]> {
     mostTimes,
   }));
 }
-
-export const PARTS: Record<string, (bench: Bench) => Promise<Row[]>> = { main, peers, packages, noise, large, render };

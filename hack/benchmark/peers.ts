@@ -29,10 +29,15 @@ export function overlayOf(objects: KubeObject[]): Record<string, unknown[]> {
   };
 }
 
+export async function helm({ plane: { folder, kubeconfig } }: Cluster, args: string[]): Promise<string> {
+  const env = { KUBECONFIG: kubeconfig, HELM_CACHE_HOME: folder, HELM_CONFIG_HOME: folder, HELM_DATA_HOME: folder };
+  return (await execa("helm", args, { env })).stdout;
+}
+
 /** Seconds for each addon. */
 export function peer(tool: "kubectl" | "helm", sample: KubeObject[][]): Promise<number> {
   return Cluster.use(async (cluster) => {
-    const { folder, kubeconfig } = cluster.plane;
+    const { folder } = cluster.plane;
     const jobs = sample.map((objects, index) => {
       const { name, namespace = "" } = (objects[0] as KubeObject).metadata;
       const place = join(folder, `addon-${index}`);
@@ -44,8 +49,7 @@ export function peer(tool: "kubectl" | "helm", sample: KubeObject[][]): Promise<
         "Chart.yaml": [{ apiVersion: "v2", name, version: "1.0.0" }],
         "templates/objects.yaml": objects,
       });
-      const env = { KUBECONFIG: kubeconfig, HELM_CACHE_HOME: folder, HELM_CONFIG_HOME: folder, HELM_DATA_HOME: folder };
-      return async () => (await execa("helm", ["install", name, place, "--namespace", namespace], { env })).stdout;
+      return () => helm(cluster, ["install", name, place, "--namespace", namespace]);
     });
     const total = await seconds(() => pLimit(2).map(jobs, (job) => job()));
     await cluster.expectChildren(sample.flat().length);

@@ -5,7 +5,7 @@ import { getField, refOf, type KubeObject } from "@chandler/object";
 import { eventually, simulateRollouts } from "@chandler/testkit";
 import { Cluster } from "./cluster.ts";
 import { Operator } from "./operator.ts";
-import type { Bench } from "./parts.ts";
+import type { Bench } from "./install.ts";
 import type { Row } from "./table.ts";
 import { caches, webObjects } from "./workloads.ts";
 

@@ -9,7 +9,7 @@ export const CHANDLER = "dist/chandler.js";
 export const NAMESPACES = Array.from({ length: 20 }, (_, index) => `bench-${index}`);
 export const [OLD, NEW, NEWEST] = ["1.6.45", "1.6.46", "1.6.47"];
 
-const placeOf = (prefix: string, index: number): KubeObject["metadata"] => ({
+export const placeOf = (prefix: string, index: number): KubeObject["metadata"] => ({
   name: `${prefix}-${index}`,
   namespace: NAMESPACES[index % NAMESPACES.length],
 });
@@ -23,7 +23,7 @@ export function caches(count: number): KubeObject[] {
   }));
 }
 
-const addon = (metadata: KubeObject["metadata"], spec: object): KubeObject => ({
+export const addon = (metadata: KubeObject["metadata"], spec: object): KubeObject => ({
   ...{ apiVersion: "addons.x-k8s.io/v1alpha1", kind: "Addon" },
   ...{ metadata, spec },
 });
