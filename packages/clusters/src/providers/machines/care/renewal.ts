@@ -2,7 +2,7 @@
 import { renewCertificate } from "@chandler/declarative/kit";
 import { etcdClientFiles, etcdMemberFiles } from "../installers/etcd.ts";
 import type { HostFile, TargetCluster } from "../installers/installer.ts";
-import { packageTooOld } from "../jobs/package-version.ts";
+import { orderFor } from "../jobs/rollout-order.ts";
 import type { MachineContext, Move } from "../state/context.ts";
 import type { Rollout } from "../state/rollout.ts";
 import type { Machine } from "../status.ts";
@@ -40,10 +40,7 @@ export const isRenewalUrgent = (context: MachineContext): boolean => nextUrgent(
 
 export async function renewUrgently(context: MachineContext): Promise<Move | undefined> {
   const machine = nextUrgent(certificatesOf(context));
-  if (!machine) return undefined;
-  const tooOld = await packageTooOld(context.step, renewal.since, renewal.title);
-  if (tooOld) return void context.step.defer(tooOld);
-  return { order: { operation: "renew", machines: [machine], version: machine.version } };
+  return machine && orderFor(context, renewal, machine);
 }
 
 /** Those that no installer renews. */

@@ -1,16 +1,13 @@
 // Takes a rollout through the hosts. A host is `rolling` from its Job's start until its Node is Ready afterwards, and
 // no other begins meanwhile. Pods keep running, so nothing is drained.
-import { parseDuration } from "@chandler/declarative/kit";
-import { packageTooOld } from "../jobs/package-version.ts";
-import { blockOf } from "../spec.ts";
+import { orderFor } from "../jobs/rollout-order.ts";
 import type { MachineContext, Move } from "../state/context.ts";
 import { describe, type Nodes } from "../state/nodes.ts";
 import type { Rollout } from "../state/rollout.ts";
 import { isMember } from "../state/states.ts";
 import type { Machine } from "../status.ts";
+import { awaitReady } from "./await-ready.ts";
 import { ROLLOUTS, rolloutOf } from "./rollouts.ts";
-
-const AGAIN_MS = 2_000;
 
 const staying = ({ states }: MachineContext): Machine[] =>
   states.all.filter((machine) => isMember(machine) && states.isWanted(machine));
@@ -55,23 +52,13 @@ export function nextHost(context: MachineContext, nodes: Nodes, rollout: Rollout
 }
 
 function awaitHealth(context: MachineContext, nodes: Nodes): Move | undefined {
-  const { step, states } = context;
+  const { states } = context;
   const machine = staying(context).find(({ rolling }) => rolling);
   if (!machine) return undefined;
   if (nodes.isReady(machine)) return void states.set([machine], { rolling: undefined, since: undefined });
-  const { readyTimeout } = blockOf(step.spec, "nodeCare");
   const title = rolloutOf(machine.rolling)?.title;
-  if (!states.hasWaited([machine], parseDuration(readyTimeout))) {
-    step.wakeIn(AGAIN_MS);
-    return { waiting: `waiting until ${describe(machine)} is Ready after ${title}` };
-  }
-  states.set([machine], { since: undefined });
-  const message = `${describe(machine)} is not Ready ${readyTimeout} after ${title}`;
-  return { failed: { reason: "NodeNotReady", message } };
-}
-
-async function orderFor({ step }: MachineContext, rollout: Rollout, machine: Machine): Promise<Move | undefined> {
-  const tooOld = await packageTooOld(step, rollout.since, rollout.title);
-  if (tooOld) return void step.defer(tooOld);
-  return { order: { operation: rollout.operation, machines: [machine], version: machine.version } };
+  return awaitReady(context, [machine], {
+    waiting: (each) => `waiting until ${describe(each)} is Ready after ${title}`,
+    failed: (each, timeout) => `${describe(each)} is not Ready ${timeout} after ${title}`,
+  });
 }

@@ -1,14 +1,12 @@
 // A rolling upgrade: masters one at a time, then workers. Each is cordoned, drained, upgraded, awaited and uncordoned.
-import { parseDuration } from "@chandler/declarative/kit";
 import { blockOf } from "../spec.ts";
 import { shareOf, type MachineContext, type Move } from "../state/context.ts";
 import { describe, type Nodes } from "../state/nodes.ts";
 import { isMember } from "../state/states.ts";
 import { targetOf } from "../state/versions.ts";
 import type { Machine } from "../status.ts";
+import { awaitReady } from "./await-ready.ts";
 import { drain } from "./drain.ts";
-
-const AGAIN_MS = 2_000;
 
 export function isOutdated(context: MachineContext, machine: Machine): boolean {
   return isMember(machine) && machine.version !== targetOf(context, machine);
@@ -36,24 +34,17 @@ export async function upgrade(context: MachineContext, nodes: Nodes): Promise<Mo
  * them.
  */
 async function awaitReturn(context: MachineContext, nodes: Nodes): Promise<Move | undefined> {
-  const { step, states } = context;
+  const { states } = context;
   const returning = states.at("Returning").filter((machine) => !isOutdated(context, machine));
   const back = returning.filter((machine) => nodes.isReady(machine) && nodes.runs(machine, machine.version ?? ""));
   await nodes.uncordon(back);
   states.set(back, { stage: "Joined", since: undefined });
   const late = returning.filter((machine) => !back.includes(machine));
   if (late.length === 0) return undefined;
-  const { readyTimeout } = blockOf(step.spec, "nodeCare");
-  const say = (line: (machine: Machine) => string): string => late.map(line).join("\n");
-  if (!states.hasWaited(late, parseDuration(readyTimeout))) {
-    step.wakeIn(AGAIN_MS);
-    return { waiting: say((machine) => `waiting until ${describe(machine)} is Ready on ${machine.version}`) };
-  }
-  states.set(late, { since: undefined });
-  const message = say(
-    (each) => `${describe(each)} is not Ready on ${each.version} after ${readyTimeout}, and stays cordoned`,
-  );
-  return { failed: { reason: "NodeNotReady", message } };
+  return awaitReady(context, late, {
+    waiting: (each) => `waiting until ${describe(each)} is Ready on ${each.version}`,
+    failed: (each, timeout) => `${describe(each)} is not Ready on ${each.version} after ${timeout}, and stays cordoned`,
+  });
 }
 
 /** The next machines to upgrade, or a message that says why the upgrade must wait. */
