@@ -33,7 +33,7 @@ function parse(text: string): Step[] {
   return steps;
 }
 
-function keysOfPointer(pointer: string): string[] {
+export function keysOfPointer(pointer: string): string[] {
   const [, ...keys] = pointer.split("/");
   return keys.map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
 }

@@ -3,13 +3,15 @@ export { blobDigest, digestOf, sha256, type Files } from "./digest.ts";
 export { errorAt, faultAt, fieldError, objectError, placeFaults } from "./error-at.ts";
 export { InputError, faultsOf, formatFaults, messageOf, type Fault } from "./errors.ts";
 export { fieldAt, fieldsAt, getField, keysAt, listAt, textAt, withFieldsFrom } from "./field-path.ts";
-export { formatPath, formatPointer, parseFieldPath, pathOfPointer, quotePath } from "./field-path.ts";
+export { formatPath, formatPointer, keysOfPointer, parseFieldPath, pathOfPointer, quotePath } from "./field-path.ts";
 export type { Step } from "./field-path.ts";
+export { excerpt, shorten, timestamp } from "./format.ts";
 export { hashOf, isSameJson, withSortedKeys } from "./hash.ts";
 export { CRD, describeObject, describeRef, groupKind, groupOf, identityOf, pluralOf, refOf } from "./refs.ts";
-export { copy, isRecord, writeJson } from "./json.ts";
+export { copy, isRecord, tryParseJson, writeJson } from "./json.ts";
+export { mergeDeep, mergePatch } from "./merge.ts";
 export { meetsRequirement, type Requirement } from "./requirement.ts";
-export { isSecret, redact, scalarsIn, secretValues } from "./secrets.ts";
+export { LAST_APPLIED, isSecret, redact, scalarsIn, secretValues } from "./secrets.ts";
 export { BYTE_ORDER_MARK, cleanLines, decodeBytes, encodeLike, hasByteOrderMark } from "./text.ts";
 export type {
   FieldSet,

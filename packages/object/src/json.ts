@@ -15,3 +15,12 @@ export function writeJson(value: unknown, indent?: number): string {
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }
+
+/** Gives `undefined` for anything that is not JSON. */
+export function tryParseJson(content: Buffer | string = ""): unknown {
+  try {
+    return JSON.parse(content.toString());
+  } catch {
+    return undefined;
+  }
+}

@@ -4,6 +4,9 @@ import { isRecord } from "./json.ts";
 /** Shorter values are not redacted, since they also occur as parts of ordinary words. */
 const SHORTEST = 4;
 
+/** kubectl apply copies the whole object into this annotation, a Secret's data too. */
+export const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
 export function isSecret(object: { apiVersion?: unknown; kind?: unknown }): boolean {
   return object.kind === "Secret" && (object.apiVersion ?? "v1") === "v1";
 }

@@ -9,5 +9,5 @@ export { clustersAfter, clustersAmong, isCluster, standIn } from "./clusters/giv
 export { selects, waveNames, waveOf } from "./clusters/select.ts";
 export type { Cluster } from "./clusters/sources.ts";
 export { draftFor } from "./members/draft.ts";
-export { hasVariables, mergePatch } from "./members/template.ts";
+export { hasVariables } from "./members/template.ts";
 export { asAskedBy } from "./members/unpinned.ts";

@@ -1,5 +1,5 @@
 // What a new schema would do to a stored object. Import this file lazily, as it loads RE2 and CEL.
-import { isRecord, isSameJson, type KubeObject, type Path } from "@chandler/object";
+import { excerpt, isRecord, isSameJson, type KubeObject, type Path } from "@chandler/object";
 import { LRUCache } from "lru-cache";
 import { compile, type Expression } from "../health/cel/expression.ts";
 import { KEYWORDS } from "./keywords.ts";
@@ -57,7 +57,10 @@ function brokenRules(value: unknown, schema: Schema, known: Schema): Map<string,
   const broken = new Map<string, string>();
   for (const [keyword, stated] of Object.entries(schema)) {
     if (Object.hasOwn(KEYWORDS, keyword) && !KEYWORDS[keyword]?.(value, stated as never, schema))
-      broken.set(keyword, `${keyword}: ${brief(typeof stated === "string" ? stated : JSON.stringify(stated))}`);
+      broken.set(
+        keyword,
+        `${keyword}: ${excerpt(typeof stated === "string" ? stated : JSON.stringify(stated), MOST_QUOTED)}`,
+      );
   }
   for (const [keyword, allows] of Object.entries(COMBINATIONS))
     if (!allows(value, schema)) broken.set(keyword, keyword);
@@ -66,7 +69,8 @@ function brokenRules(value: unknown, schema: Schema, known: Schema): Map<string,
   for (const { rule, message } of schema["x-kubernetes-validations"] ?? []) {
     if (known["x-kubernetes-validations"]?.some((each) => each.rule === rule)) continue;
     // By its message, a rule is still known after its expression has been reworded.
-    if (isFalse(rule, value)) broken.set(`rule ${message ?? rule}`, `the rule "${brief(message ?? rule)}"`);
+    if (isFalse(rule, value))
+      broken.set(`rule ${message ?? rule}`, `the rule "${excerpt(message ?? rule, MOST_QUOTED)}"`);
   }
   return broken;
 }
@@ -89,9 +93,4 @@ function compileRule(rule: string): Expression | false {
   } catch {
     return false;
   }
-}
-
-function brief(text: string): string {
-  const line = text.replace(/\s+/g, " ").trim();
-  return line.length > MOST_QUOTED ? `${line.slice(0, MOST_QUOTED)}…` : line;
 }

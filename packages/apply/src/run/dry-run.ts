@@ -1,6 +1,6 @@
 // Asks the server what a write would do. Every request here goes through a client that can make only dry runs.
 import { ApiError, hasCode } from "@chandler/kube";
-import { isRecord, type KubeObject } from "@chandler/object";
+import { mergeDeep, type KubeObject } from "@chandler/object";
 import { RESULT_OF, type ApplyResult, type Change } from "../change-set.ts";
 import { entryWithScale } from "../data/scale.ts";
 import { each } from "../each.ts";
@@ -72,7 +72,8 @@ export async function dryRunWrite(
   const { ref, entry, desired, action, live: before } = planned;
   const client = target.client.with({ dryRun: true });
   const change = { ref, entry, before, result: RESULT_OF[action] };
-  const estimate = (): Change<ApplyResult> => ({ ...change, after: merged(before, desired.object) as KubeObject });
+  // Stands in for a dry run where the server cannot make one yet.
+  const estimate = (): Change<ApplyResult> => ({ ...change, after: mergeDeep(before, desired.object) as KubeObject });
   if (action === "recreate") return estimate();
   try {
     const unwanted = before && (await unwantedAdditions(target, plan, planned, asClaimed(planned, before) ?? before));
@@ -122,11 +123,4 @@ async function dryRunClaimed(
 
 function asClaimed({ desired, action }: PlannedWrite, live: KubeObject): KubeObject | undefined {
   return asIfClaimed(live, desired.object, action === "adopt" ? "oldManagers" : "nobody");
-}
-
-/** Stands in for a dry run where the server cannot make one yet. */
-function merged(live: unknown, desired: unknown): unknown {
-  if (!isRecord(live) || !isRecord(desired)) return desired;
-  const fields = Object.entries(desired).map(([key, value]) => [key, merged(live[key], value)] as const);
-  return { ...live, ...Object.fromEntries(fields) };
 }

@@ -1,6 +1,5 @@
 import { MiB, limits } from "@chandler/input";
-import { getField, listAt, textAt } from "@chandler/object";
-import { jsonOf } from "../network/json.ts";
+import { getField, listAt, textAt, tryParseJson } from "@chandler/object";
 import type { Registry } from "../oci/registry.ts";
 
 /** A chart as `helm push` stores it. */
@@ -29,7 +28,7 @@ export async function findChart(registry: Registry, name: string): Promise<OciCh
 
 /** The fields of Chart.yaml, without a download of the chart. */
 export async function metadataOf(registry: Registry, { config }: OciChart): Promise<unknown> {
-  return jsonOf(await registry.blob(config, MiB));
+  return tryParseJson(await registry.blob(config, MiB));
 }
 
 export function archiveOf(registry: Registry, { layer }: OciChart): Promise<Buffer> {

@@ -1,14 +1,5 @@
 import { isRecord } from "@chandler/object";
 
-/** What a server sent may have any shape, so this never throws. */
-export function jsonOf(content: Buffer | string): unknown {
-  try {
-    return JSON.parse(content.toString());
-  } catch {
-    return undefined;
-  }
-}
-
 /** A field as Go's programs read it: in any case of letters. */
 export function looseField(value: unknown, name: string): unknown {
   const fields = isRecord(value) ? Object.entries(value) : [];

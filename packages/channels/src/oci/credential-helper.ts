@@ -1,6 +1,7 @@
 import { tmpdir } from "node:os";
+import { tryParseJson } from "@chandler/object";
 import { runProgram } from "@chandler/programs";
-import { jsonOf, looseText } from "../network/json.ts";
+import { looseText } from "../network/json.ts";
 import { DEFAULT_TIMEOUT_MS, type NetworkOptions } from "../network/settings.ts";
 import type { Lookup } from "./login.ts";
 
@@ -14,7 +15,7 @@ export async function askHelper(helper: string, server: string, options: Network
   const program = `docker-credential-${helper}`;
   const result = await runProgram(program, ["get"], tmpdir(), { signal, timeoutMs, input: server });
   if (result.missing) return { problem: `${program} is not on PATH` };
-  const answer = jsonOf(result.stdout);
+  const answer = tryParseJson(result.stdout);
   if (!result.ok) {
     if (result.stdout.trim() === NOT_FOUND) return {};
     // By the protocol, the message is on standard output. An answer there is not shown, since it may hold the secret.

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { InputError, isRecord, messageOf } from "@chandler/object";
-import { jsonOf, looseField, looseText } from "../network/json.ts";
+import { InputError, isRecord, messageOf, tryParseJson } from "@chandler/object";
+import { looseField, looseText } from "../network/json.ts";
 import { readSetting, type NetworkOptions } from "../network/settings.ts";
 import { askHelper } from "./credential-helper.ts";
 import { keysByScope, scopesOf, serverOf } from "./docker-keys.ts";
@@ -20,7 +20,7 @@ export async function dockerLogin({ registry, repository }: Reference, options: 
   const stored = await lookUp(readDockerConfig(options.dockerConfig), scopes, options);
   const inline = options.dockerConfig ? undefined : process.env.DOCKER_AUTH_CONFIG;
   if (stored.login || !inline) return stored;
-  const config = jsonOf(inline);
+  const config = tryParseJson(inline);
   if (!isRecord(config)) return { problem: stored.problem ?? "DOCKER_AUTH_CONFIG is not a JSON object" };
   const { login, problem = stored.problem } = await lookUp({ auths: looseField(config, "auths") }, scopes, options);
   return { login, problem };

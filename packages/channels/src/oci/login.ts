@@ -1,7 +1,8 @@
 import { BlockList, isIP } from "node:net";
+import { tryParseJson } from "@chandler/object";
 import { basicHeader, type Credential } from "../network/credentials.ts";
 import { statusOf, type HttpClient, type Reply } from "../network/http.ts";
-import { jsonOf, looseText } from "../network/json.ts";
+import { looseText } from "../network/json.ts";
 import { isLoopback } from "../network/settings.ts";
 import { bearerChallenge } from "./challenge.ts";
 
@@ -52,7 +53,7 @@ export async function answerChallenge(
     reply = await http.send(realm, { authorization: basic });
   }
   if (reply.status === 401 || reply.status === 403) return undefined;
-  const answer = reply.status === 200 ? jsonOf(reply.body) : undefined;
+  const answer = reply.status === 200 ? tryParseJson(reply.body) : undefined;
   const token = looseText(answer, "token") ?? looseText(answer, "access_token");
   if (!token) throw new Error(`its token service ${realm.host} answers ${statusOf(reply)}, with no token`);
   return `Bearer ${token}`;

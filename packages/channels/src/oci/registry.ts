@@ -1,7 +1,6 @@
 import { MiB } from "@chandler/input";
-import { blobDigest, isRecord, listAt, textAt } from "@chandler/object";
+import { blobDigest, isRecord, listAt, textAt, tryParseJson } from "@chandler/object";
 import type { Reply } from "../network/http.ts";
-import { jsonOf } from "../network/json.ts";
 import { DIGEST_PATTERN } from "../versions.ts";
 import type { Reference } from "./reference.ts";
 import { Session, type Actions, type RegistryOptions } from "./session.ts";
@@ -46,7 +45,7 @@ export class Registry {
   async manifest(name: string): Promise<(Descriptor & { value: unknown }) | undefined> {
     const reply = await this.session.send(`manifests/${name}`, { headers: ACCEPT, maxBytes: 4 * MiB }, [200, 404]);
     if (reply.status === 404) return undefined;
-    const value = jsonOf(reply.body);
+    const value = tryParseJson(reply.body);
     if (value === undefined) throw new Error("it answers with something else than a manifest; is it a registry?");
     const digest = name.startsWith("sha256:") ? checked(reply.body, name) : blobDigest(reply.body);
     return { mediaType: textAt(value, "mediaType") ?? MANIFEST_TYPE, digest, size: reply.body.length, value };
@@ -63,7 +62,7 @@ export class Registry {
   /** `undefined` if the registry has no such API. */
   async referrers(digest: string): Promise<unknown[] | undefined> {
     const reply = await this.session.send(`referrers/${digest}`, PAGE, [200, 400, 404, 405, 406]);
-    return reply.status === 200 && isRecord(jsonOf(reply.body)) ? this.readPages(reply, "manifests") : undefined;
+    return reply.status === 200 && isRecord(tryParseJson(reply.body)) ? this.readPages(reply, "manifests") : undefined;
   }
 
   /** None if there is no such repository. */
@@ -114,7 +113,7 @@ export class Registry {
   private async readPages(first: Reply, field: string, scope?: string): Promise<unknown[]> {
     const pages: unknown[][] = [];
     for (let reply = first, bytes = 0; pages.length < MAX_PAGES && bytes < MAX_LIST_BYTES;) {
-      const page = jsonOf(reply.body);
+      const page = tryParseJson(reply.body);
       if (!isRecord(page)) throw new Error(`it answers with something else than a list of ${field}; is it a registry?`);
       pages.push(listAt(page, field));
       bytes += reply.body.length;

@@ -1,8 +1,7 @@
-import { listAt, textAt } from "@chandler/object";
+import { listAt, textAt, tryParseJson } from "@chandler/object";
 import { credentialFor } from "../network/credentials.ts";
 import type { DownloadOptions } from "../network/download.ts";
 import { HttpClient, NoAnswer, statusOf, type Reply, type Request } from "../network/http.ts";
-import { jsonOf } from "../network/json.ts";
 import { PUSH_PAUSES_MS, READ_PAUSES_MS } from "../network/retry.ts";
 import { isLoopback } from "../network/settings.ts";
 import { bearerChallenge } from "./challenge.ts";
@@ -75,7 +74,7 @@ export class Session {
   }
 
   private explain(reply: Reply): string {
-    const code = textAt(listAt(jsonOf(reply.body), "errors")[0], "code")?.match(/^[A-Z_]{1,40}$/);
+    const code = textAt(listAt(tryParseJson(reply.body), "errors")[0], "code")?.match(/^[A-Z_]{1,40}$/);
     if (reply.url.origin !== this.origin)
       return `${reply.url.host}, where the registry leads, answers ${statusOf(reply)}`;
     const answer = `the registry answers ${statusOf(reply)}`;

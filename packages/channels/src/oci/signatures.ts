@@ -1,7 +1,6 @@
 import type { KeyObject } from "node:crypto";
 import { MiB } from "@chandler/input";
-import { fieldAt, getField, listAt, textAt } from "@chandler/object";
-import { jsonOf } from "../network/json.ts";
+import { fieldAt, getField, listAt, textAt, tryParseJson } from "@chandler/object";
 import { BUNDLE_TYPE, SIGNATURE_PREDICATE, artifactBundle, envelopeSigns } from "../signing/bundle.ts";
 import { isSignedBy, signatureOf, type TrustedKeys } from "../signing/keys.ts";
 import { INDEX_TYPE, MANIFEST_TYPE, digestIn, type Descriptor, type Registry } from "./registry.ts";
@@ -26,7 +25,7 @@ export async function isArtifactSigned(registry: Registry, digest: string, keys:
   for (const referrer of likeliest.slice(0, MAX_SIGNATURES).flatMap((each) => digestIn(each) ?? [])) {
     const [layer] = listAt((await registry.manifest(referrer))?.value, "layers");
     if (!textAt(layer, "mediaType")?.startsWith("application/vnd.dev.sigstore.bundle") || !isSmall(layer)) continue;
-    if (await envelopeSigns(jsonOf(await registry.blob(layer, MiB)), digest, keys)) return true;
+    if (await envelopeSigns(tryParseJson(await registry.blob(layer, MiB)), digest, keys)) return true;
   }
   return false;
 }
@@ -94,7 +93,7 @@ async function claimsOf(registry: Registry, digest: string): Promise<unknown[]> 
 }
 
 function isClaimFor(claim: Buffer, digest: string): boolean {
-  const critical = getField(jsonOf(claim), "critical");
+  const critical = getField(tryParseJson(claim), "critical");
   const named =
     getField(critical, "image.docker-manifest-digest") ?? getField(critical, "image.Docker-manifest-digest");
   return getField(critical, "type") === CLAIM_KIND && named === digest;

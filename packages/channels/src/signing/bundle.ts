@@ -1,6 +1,5 @@
 import { createHash, createPublicKey, type KeyObject } from "node:crypto";
-import { getField, listAt, sha256 } from "@chandler/object";
-import { jsonOf } from "../network/json.ts";
+import { getField, listAt, sha256, tryParseJson } from "@chandler/object";
 import { signatureOf, type TrustedKeys } from "./keys.ts";
 
 export const BUNDLE_TYPE = "application/vnd.dev.sigstore.bundle.v0.3+json";
@@ -34,7 +33,7 @@ export async function envelopeSigns(bundle: unknown, digest: string, keys: Trust
     .slice(0, 16)
     .map((each) => getField(each, "sig"));
   if (!(await keys.verifies(signedPartOf(payload), signatures))) return false;
-  const statement = jsonOf(payload);
+  const statement = tryParseJson(payload);
   return (
     getField(statement, "predicateType") === SIGNATURE_PREDICATE &&
     listAt(statement, "subject").some((each) => getField(each, "digest.sha256") === digest.replace("sha256:", ""))

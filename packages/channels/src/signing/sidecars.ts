@@ -1,8 +1,7 @@
 import type { KeyObject } from "node:crypto";
 import { decodeText } from "@chandler/input";
-import { InputError, blobDigest, getField } from "@chandler/object";
+import { InputError, blobDigest, getField, tryParseJson } from "@chandler/object";
 import { SIDECARS } from "../channel.ts";
-import { jsonOf } from "../network/json.ts";
 import { envelopeSigns, fileBundle } from "./bundle.ts";
 import { isSignedBy, signatureOf, type TrustedKeys } from "./keys.ts";
 
@@ -52,7 +51,7 @@ export function sidecarsFor(content: Buffer, key: KeyObject, earlier?: string): 
 /** A bare signature, a Sigstore bundle, or cosign's older bundle, under any of the names. */
 async function signs(sidecar: Buffer, content: Buffer, keys: TrustedKeys): Promise<boolean> {
   const text = textOf(sidecar);
-  const bundle = jsonOf(text);
+  const bundle = tryParseJson(text);
   const forms = [
     text,
     sidecar.toString("base64"),

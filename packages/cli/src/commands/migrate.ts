@@ -1,7 +1,7 @@
 import { migrations as ofAddons, type Migration } from "@chandler/addons";
 import { ecsMigration } from "@chandler/clusters";
 import { decodeText, objectsIn, readDocuments, writeYaml, type Document } from "@chandler/input";
-import { InputError, isRecord, messageOf, type Manifest } from "@chandler/object";
+import { InputError, LAST_APPLIED, isRecord, messageOf, type Manifest } from "@chandler/object";
 import { Command, Option } from "commander";
 import { addonIn } from "../files/addon-in.ts";
 import { readFiles } from "../files/resource-files.ts";
@@ -95,9 +95,7 @@ async function migrate(operator: Operator, flags: Flags): Promise<void> {
 
 /** Without what belongs to the old resource alone, such as its UID and its operator's finalizer. */
 function carriedMetadata({ metadata: { name, namespace, labels, annotations = {} } }: Manifest): Manifest["metadata"] {
-  const kept = Object.entries(annotations).filter(
-    ([key]) => key !== "kubectl.kubernetes.io/last-applied-configuration",
-  );
+  const kept = Object.entries(annotations).filter(([key]) => key !== LAST_APPLIED);
   return { name, namespace, labels, annotations: kept.length > 0 ? Object.fromEntries(kept) : undefined };
 }
 

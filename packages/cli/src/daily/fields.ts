@@ -1,10 +1,18 @@
 // Which fields an edit changes, and who states them. Nothing here reads or writes.
 import { ownerOf } from "@chandler/declarative/kit";
 import { FIELD_MANAGER } from "@chandler/kube";
-import { copy, fieldAt, isRecord, isSameJson, type KubeObject, type ManagedFields } from "@chandler/object";
+import {
+  LAST_APPLIED,
+  copy,
+  fieldAt,
+  isRecord,
+  isSameJson,
+  tryParseJson,
+  type KubeObject,
+  type ManagedFields,
+} from "@chandler/object";
 
 export const EDIT_MANAGER = "chandler-edit";
-const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
 export type FieldPath = string[];
 
@@ -45,7 +53,7 @@ export function managersAfterEdit(
 /** The same for a client-side apply, which removes only what this annotation lists. */
 export function lastAppliedAfterEdit(edited: KubeObject, changed: readonly FieldPath[]): Record<string, string> {
   const text = edited.metadata.annotations?.[LAST_APPLIED];
-  const applied = parsed(text);
+  const applied = tryParseJson(text);
   const stating = pinnedSpecs(changed).filter((spec) => fieldAt(applied, [...spec, "version"]) !== undefined);
   for (const spec of stating)
     Object.assign(fieldAt(applied, spec) as object, { digest: fieldAt(edited, [...spec, "digest"]) });
@@ -75,12 +83,4 @@ function pinnedSpecs(changed: readonly FieldPath[]): FieldPath[] {
 
 function asFieldSet(path: FieldPath): string[] {
   return path.map((key) => `f:${key}`);
-}
-
-function parsed(text = ""): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

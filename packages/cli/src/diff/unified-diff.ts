@@ -2,7 +2,16 @@ import { styleText } from "node:util";
 import type { Change } from "@chandler/apply";
 import { RENDERED } from "@chandler/declarative/engine";
 import { writeYaml } from "@chandler/input";
-import { copy, describeRef, isRecord, isSecret, redact, secretValues, withSortedKeys } from "@chandler/object";
+import {
+  LAST_APPLIED,
+  copy,
+  describeRef,
+  isRecord,
+  isSecret,
+  redact,
+  secretValues,
+  withSortedKeys,
+} from "@chandler/object";
 import type { KubeObject } from "@chandler/object";
 import { structuredPatch } from "diff";
 
@@ -53,7 +62,7 @@ function withoutBookkeeping(object: KubeObject): KubeObject {
   const result = copy({ ...object, status: undefined });
   for (const field of BOOKKEEPING) delete result.metadata[field as "uid"];
   // The first may hold a Secret's values, and the second only repeats that something has changed.
-  delete result.metadata.annotations?.["kubectl.kubernetes.io/last-applied-configuration"];
+  delete result.metadata.annotations?.[LAST_APPLIED];
   delete result.metadata.labels?.[RENDERED];
   return result;
 }

@@ -1,3 +1,4 @@
+import { excerpt } from "@chandler/object";
 import type { Parameter } from "@chandler/render";
 import { formatTable, printable } from "../program/table.ts";
 import type { PackageDetails, PackageSummary, VersionSummary } from "./offers.ts";
@@ -8,7 +9,7 @@ const NONE = "-";
 
 export function drawPackages(packages: readonly PackageSummary[]): string {
   const rows = packages.map(({ name, version = NONE, channels, kind = NONE, source, shadowed, description = "" }) => {
-    const said = [...shadowed.map(describeShadow), shorten(description, 80)].filter(Boolean).join("; ");
+    const said = [...shadowed.map(describeShadow), excerpt(description, 80)].filter(Boolean).join("; ");
     return [name, version, channelsCell(channels), kind, source, said];
   });
   return formatTable([["NAME", "VERSION", "CHANNELS", "KIND", "SOURCE", "DESCRIPTION"], ...rows]);
@@ -17,7 +18,7 @@ export function drawPackages(packages: readonly PackageSummary[]): string {
 export function drawDetails(details: PackageDetails): string {
   const { name, description, version, isChart, parameters, hasOwnKind } = details;
   const heading = [
-    description ? `${name}: ${shorten(description, 300)}` : name,
+    description ? `${name}: ${excerpt(description, 300)}` : name,
     ...aboutKind(details),
     aboutSelection(details),
   ];
@@ -50,8 +51,8 @@ function versionRow(each: VersionSummary): string[] {
 }
 
 function parameterRow({ path, type = NONE, default: value, description = "", required }: Parameter): string[] {
-  const fallback = value === undefined ? (required ? "(required)" : NONE) : shorten(JSON.stringify(value), 30);
-  return [shorten(path, 100), shorten(type, 20), fallback, shorten(description, 100)];
+  const fallback = value === undefined ? (required ? "(required)" : NONE) : excerpt(JSON.stringify(value), 30);
+  return [excerpt(path, 100), excerpt(type, 20), fallback, excerpt(description, 100)];
 }
 
 function channelsCell(channels: readonly string[]): string {
@@ -60,9 +61,4 @@ function channelsCell(channels: readonly string[]): string {
 
 function describeShadow({ channel, by }: Shadow): string {
   return channel === EVERY_CHANNEL ? `shadowed by ${by}` : `shadowed in ${channel} by ${by}`;
-}
-
-function shorten(text: string, most: number): string {
-  const line = text.replace(/\s+/g, " ").trim();
-  return line.length > most ? `${line.slice(0, most - 1)}…` : line;
 }

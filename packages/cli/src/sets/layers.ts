@@ -1,7 +1,8 @@
 // The places in a set that choose a version, for `pin` and `outdated`.
 import { commonSpec, type Addon } from "@chandler/declarative/engine";
 import type { Path } from "@chandler/object";
-import { hasVariables, mergePatch } from "@chandler/sets";
+import { mergePatch } from "@chandler/object";
+import { hasVariables } from "@chandler/sets";
 import { nameOf, type StatedSet } from "./members.ts";
 
 type Spec = Addon["spec"];

@@ -1,5 +1,6 @@
 // Only a new revision renews a chart's generated certificates, so the status must say when one is due.
 import type { Desired, Health } from "@chandler/apply";
+import { timestamp } from "@chandler/object";
 import { firstToExpire, type RenderedObject, type Validity } from "@chandler/render";
 import { RETRY_ANNOTATION } from "../resource/request.ts";
 
@@ -26,7 +27,7 @@ export function expiryCheck({ object, generated }: RenderedObject): Desired["con
 export function healthAt(validity: Validity | undefined, now: number): Health {
   if (!validity) return { state: "Current", message: "" };
   const { from, to } = validity;
-  const date = new Date(to).toISOString().replace(".000", "");
+  const date = timestamp(to);
   if (now >= to) return { state: "Failed", message: `its generated certificate expired at ${date}; ${ADVICE}` };
   // A new revision renews it only in the last third of its life.
   const warnAt = to - Math.min(WARNING_MS, (to - from) / 3);

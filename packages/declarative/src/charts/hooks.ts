@@ -2,6 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { Problem, abandonHooks, runHooks } from "@chandler/apply";
 import type { Health, Hook, HookOptions, HookRecord } from "@chandler/apply";
+import { shorten } from "@chandler/object";
 import type { ChartRelease } from "../kind/chart-status.ts";
 import { takes } from "../kind/define.ts";
 import { parseDuration } from "../kind/duration.ts";
@@ -12,7 +13,6 @@ import { adviceFor, asOwner } from "../resource/ownership.ts";
 import { RETRY_ANNOTATION } from "../resource/request.ts";
 import type { AddonResource } from "../resource/resource.ts";
 import { asProblem } from "../status/as-problem.ts";
-import { shorten } from "../status/events.ts";
 import type { StatusWriter } from "../status/writer.ts";
 import type { Target } from "../targets/cluster.ts";
 

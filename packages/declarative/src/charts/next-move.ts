@@ -1,5 +1,6 @@
 // When a chart gets a new revision, and what Helm would call it. Nothing here reads.
 import type { ChartRelease } from "../kind/chart-status.ts";
+import { minorOf } from "../kube-upgrade/versions.ts";
 
 export type Action = "Install" | "Upgrade" | "Rollback" | "Adopt" | "Takeover";
 
@@ -57,8 +58,4 @@ function move(action: Action, revision: number, retires: boolean): Move {
   const event = action.toLowerCase();
   const tests = action === "Rollback" ? [] : ["test"];
   return { action, revision, pending: [`pre-${event}`, ...objects, `post-${event}`, ...tests] };
-}
-
-function minorOf(version: string | undefined): number {
-  return Number(version?.split(".")[1]);
 }

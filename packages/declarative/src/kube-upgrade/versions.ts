@@ -1,5 +1,5 @@
-export function minorOf(kubeVersion: string): number {
-  return Number(kubeVersion.split(".")[1]);
+export function minorOf(kubeVersion: string | undefined): number {
+  return Number(kubeVersion?.split(".")[1]);
 }
 
 /** Kubernetes moves one minor version at a time. These are the versions on the way, and `to` itself. */

@@ -1,7 +1,7 @@
 // The values in a chart's ci/ folder, where Helm's chart-testing keeps them too.
 import { SAMPLE_VALUES_SUFFIX, type Package } from "@chandler/channels";
 import { readDocuments } from "@chandler/input";
-import { InputError, isRecord } from "@chandler/object";
+import { InputError, isRecord, mergeDeep } from "@chandler/object";
 
 type Values = Record<string, unknown>;
 
@@ -22,7 +22,9 @@ export function withSampleValues(content: Package): Package {
 
 /** Later files, and later documents of a file, win. */
 export function layeredValues({ files, location }: Package, paths: string[]): Values {
-  return paths.flatMap((path) => readValues(files.get(path) ?? "", `${location}/${path}`)).reduce(merged, {});
+  return paths
+    .flatMap((path) => readValues(files.get(path) ?? "", `${location}/${path}`))
+    .reduce((under, over) => mergeDeep(under, over) as Values, {});
 }
 
 export function readValues(content: Buffer | string, file: string): Values[] {
@@ -30,13 +32,4 @@ export function readValues(content: Buffer | string, file: string): Values[] {
     if (isRecord(value)) return value;
     throw new InputError("InvalidPackage", { where: where(), message: "values are a mapping" });
   });
-}
-
-/** As Helm merges files: a `null` stays, to remove the chart's default. */
-function merged(under: Values, over: Values): Values {
-  const own = Object.entries(over).map(([key, value]): [string, unknown] => {
-    const old = under[key];
-    return [key, isRecord(old) && isRecord(value) ? merged(old, value) : value];
-  });
-  return { ...under, ...Object.fromEntries(own) };
 }

@@ -9,6 +9,7 @@ import {
   getField,
   isRecord,
   listAt,
+  mergeDeep,
   messageOf,
   scalarsIn,
 } from "@chandler/object";
@@ -38,7 +39,7 @@ export async function withReferenced(addon: Addon, read: ReadObject, { mayBeAbse
     const content = object && contentOf(object, source, invalid);
     if (!content && (optional || (mayBeAbsent && !object))) continue;
     if (!content) throw refuse("ParametersNotFound", object ? `has no key ${key}` : "does not exist");
-    if (!targetPath) referenced.values = merged(referenced.values, valuesIn(content, key, invalid)) as object;
+    if (!targetPath) referenced.values = mergeDeep(referenced.values, valuesIn(content, key, invalid)) as object;
     else if (isUtf8(content)) referenced.literals.push({ path: targetPath, value: content.toString() });
     else throw invalid(`holds no UTF-8 text at ${key}`);
     if (weightOf(referenced) > limits.referenced)
@@ -61,7 +62,7 @@ export function preferring(given: readonly KubeObject[], { resource }: Addon, ot
 /** The referenced mappings, the resource's own parameters over them, and last the single values. */
 export function mergeParameters(referenced: Referenced | undefined, own: object | undefined): object | undefined {
   if (!referenced) return own;
-  const parameters = copy(merged(referenced.values, own ?? {})) as object;
+  const parameters = copy(mergeDeep(referenced.values, own ?? {})) as object;
   for (const { path, value } of referenced.literals) {
     try {
       setValue(parameters, path, value);
@@ -128,13 +129,4 @@ function valuesIn(content: Buffer, key: string, invalid: Invalid): object {
   } catch (error) {
     throw invalid(`has a fault at ${messageOf(error)}`);
   }
-}
-
-/** As Helm merges files of values: mappings key by key, and anything else whole. */
-function merged(base: unknown, over: unknown): unknown {
-  if (!isRecord(base) || !isRecord(over)) return over;
-  const entries = Object.entries(over).map(
-    ([key, value]) => [key, merged(Object.hasOwn(base, key) && base[key], value)] as const,
-  );
-  return { ...base, ...Object.fromEntries(entries) };
 }

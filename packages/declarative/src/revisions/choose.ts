@@ -1,7 +1,7 @@
 // Which version an addon takes: the channel's choice, unless something holds it where it is. Nothing here reads.
 import { SourceUnavailable, compareVersions, isExact, isSameVersion, satisfies } from "@chandler/channels";
 import type { Release } from "@chandler/channels";
-import { InputError } from "@chandler/object";
+import { InputError, timestamp } from "@chandler/object";
 import type { Addon } from "../resource/read.ts";
 import type { Attempt, Revision } from "../kind/status.ts";
 import { installedRevision } from "./load.ts";
@@ -81,7 +81,7 @@ function holdOn(
     return { note: `${to.version} waits until spec.upgrade.approvedVersion names it` };
   const opening = window && admits(addon, from) ? nextOpening(window, now) : 0;
   if (opening <= now) return undefined;
-  const time = new Date(opening).toISOString().replace(".000", "");
+  const time = timestamp(opening);
   return { note: `${to.version} waits for the upgrade window, which opens at ${time}`, wakeInMs: opening - now };
 }
 

@@ -1,21 +1,12 @@
 import { randomBytes } from "node:crypto";
 import type { KubeClient } from "@chandler/kube";
-import { messageOf, refOf, type KubeObject } from "@chandler/object";
+import { messageOf, refOf, shorten, timestamp, type KubeObject } from "@chandler/object";
 import type { Logger } from "pino";
 
 export interface AddonEvent {
   type: "Normal" | "Warning";
   reason: string;
   message: string;
-}
-
-/** Shortens from the middle, since a message starts with its object and often ends with its cause. */
-export function shorten(text: string, most: number): string {
-  return text.length <= most ? text : `${text.slice(0, most * 0.65)} … ${text.slice(-(most * 0.3))}`;
-}
-
-export function timestamp(): string {
-  return new Date().toISOString().replace(/\.\d+Z$/, "Z");
 }
 
 /** Dates the event now, and gives the function that sends it. A failure to send it is only logged. */

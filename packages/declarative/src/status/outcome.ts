@@ -1,12 +1,11 @@
 // What came of a pass, and the status that says so. Nothing here writes.
 import { ObjectProblem, changesWith, type ChangeSet, type InventoryEntry, type Problem } from "@chandler/apply";
 import type { Package, Release } from "@chandler/channels";
-import { describeRef, groupKind, identityOf } from "@chandler/object";
+import { describeRef, groupKind, identityOf, shorten, timestamp } from "@chandler/object";
 import { requestOf } from "../resource/request.ts";
 import type { AddonResource } from "../resource/resource.ts";
 import type { AddonStatus, Condition, Revision } from "../kind/status.ts";
 import { driftLines } from "./drift.ts";
-import { shorten, timestamp } from "./events.ts";
 
 type Applied = Release & { inputs: string };
 

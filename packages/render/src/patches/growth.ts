@@ -1,6 +1,6 @@
 // Works out the most that patches can add to the objects, without applying them. kustomize has no such limit.
 import { limits, weightOf } from "@chandler/input";
-import { errorAt, isRecord } from "@chandler/object";
+import { errorAt, isRecord, keysOfPointer } from "@chandler/object";
 import type { Operation } from "fast-json-patch";
 import { OBJECTS_PER_BUILD } from "../kustomize/builder.ts";
 import { mayRename } from "../kustomize/shortcuts.ts";
@@ -63,9 +63,9 @@ function isCopy(step: Operation): step is Operation & { from: string } {
 }
 
 function additionBy(step: Operation, { object }: Draft, earlier: readonly Addition[]): Addition {
-  const path = keysOf(step.path);
+  const path = keysOfPointer(step.path).map(asStep);
   if (!isCopy(step)) return { path, weight: step.path.length + weightOf("value" in step ? step.value : null) };
-  const from = keysOf(step.from);
+  const from = keysOfPointer(step.from).map(asStep);
   let weight = heaviestAt(object, from);
   for (const { path: to, weight: more } of earlier) {
     if (to?.some((key, index) => index < from.length && key !== from[index])) continue;
@@ -73,13 +73,6 @@ function additionBy(step: Operation, { object }: Draft, earlier: readonly Additi
     weight = !to || to.length > from.length ? weight + more : Math.max(weight, more);
   }
   return { path, weight: step.path.length + weight };
-}
-
-function keysOf(pointer: string): string[] {
-  return pointer
-    .split("/")
-    .slice(1)
-    .map((key) => asStep(key.replaceAll("~1", "/").replaceAll("~0", "~")));
 }
 
 function asStep(key: string): string {

@@ -1,6 +1,6 @@
 // The objects that stand for a cluster. Nothing here reads.
 import { STEP_MANAGER } from "@chandler/declarative/engine";
-import { getField, listAt, type KubeObject } from "@chandler/object";
+import { LAST_APPLIED, getField, listAt, type KubeObject } from "@chandler/object";
 
 export const CLUSTER_LABEL = "addons.x-k8s.io/cluster";
 
@@ -55,9 +55,7 @@ export const CLUSTER_SOURCES: readonly ClusterSource[] = [
 
 function clusterOf({ metadata: { name, labels = {}, annotations = {} } }: KubeObject): Cluster {
   // kubectl copies a Secret's data into this annotation.
-  const kept = Object.entries(annotations).filter(
-    ([key]) => key !== "kubectl.kubernetes.io/last-applied-configuration",
-  );
+  const kept = Object.entries(annotations).filter(([key]) => key !== LAST_APPLIED);
   return { name, labels, annotations: Object.fromEntries(kept), secret: `${name}-kubeconfig` };
 }
 

@@ -3,9 +3,9 @@ import type { AddonKind } from "@chandler/declarative";
 import { checkWindow, takes } from "@chandler/declarative/engine";
 import { addonResource } from "@chandler/declarative/kit";
 import { suggest } from "@chandler/input";
-import { InputError, errorAt, faultsOf, getField, type Path } from "@chandler/object";
+import { InputError, errorAt, faultsOf, getField, mergePatch, type Path } from "@chandler/object";
 import { REST } from "../clusters/select.ts";
-import { hasVariables, mergePatch } from "../members/template.ts";
+import { hasVariables } from "../members/template.ts";
 import { concurrencyOf } from "../rollout/concurrency.ts";
 import type { Selector, SetSpec } from "./spec.ts";
 

@@ -1,11 +1,11 @@
 import type { AddonKind, AddonResource } from "@chandler/declarative";
 import { readAddon, takes, type Addon } from "@chandler/declarative/engine";
 import { DNS_NAME_PATTERN } from "@chandler/declarative/kit";
-import { InputError } from "@chandler/object";
+import { InputError, mergePatch } from "@chandler/object";
 import type { Cluster } from "../clusters/sources.ts";
 import type { Config } from "../kind/spec.ts";
 import { memberName } from "./marks.ts";
-import { mergePatch, specFor } from "./template.ts";
+import { specFor } from "./template.ts";
 
 const NAME = new RegExp(DNS_NAME_PATTERN);
 

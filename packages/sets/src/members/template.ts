@@ -1,5 +1,5 @@
 // From the template and its overrides to one cluster's spec.
-import { errorAt, isRecord, scalarsIn, type Path } from "@chandler/object";
+import { errorAt, isRecord, mergePatch, scalarsIn, type Path } from "@chandler/object";
 import { selects } from "../clusters/select.ts";
 import type { Cluster } from "../clusters/sources.ts";
 import type { Config } from "../kind/spec.ts";
@@ -13,16 +13,6 @@ export function specFor({ template, overrides = [] }: Config, cluster: Cluster):
     .filter(({ clusterSelector }) => selects(clusterSelector, cluster))
     .reduce<unknown>((spec, override) => mergePatch(spec, override.spec), template.spec ?? {});
   return filled(merged, cluster, ["spec"]) as Record<string, unknown>;
-}
-
-/** RFC 7386. */
-export function mergePatch(base: unknown, patch: unknown): unknown {
-  if (!isRecord(patch)) return patch;
-  const fields = new Map(Object.entries(isRecord(base) ? base : {}));
-  for (const [key, value] of Object.entries(patch))
-    if (value === null) fields.delete(key);
-    else fields.set(key, mergePatch(fields.get(key), value));
-  return Object.fromEntries(fields);
 }
 
 export function hasVariables(value: unknown): boolean {

@@ -1,8 +1,8 @@
 // A revision's configuration with its versions written in, so that a channel which has moved on leaves it as it was.
 import type { AddonKind } from "@chandler/declarative";
 import { commonSpec, takes, type Addon } from "@chandler/declarative/engine";
+import { mergePatch } from "@chandler/object";
 import type { Config } from "../kind/spec.ts";
-import { mergePatch } from "../members/template.ts";
 import { releaseKey, releasesIn, type Content } from "./revision.ts";
 
 type Spec = Record<string, unknown>;

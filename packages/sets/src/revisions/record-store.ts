@@ -3,7 +3,7 @@ import { about } from "@chandler/apply";
 import { Problem, type AddonResource } from "@chandler/declarative";
 import { SET_LABEL } from "@chandler/declarative/engine";
 import type { KubeClient } from "@chandler/kube";
-import { describeRef, isSameJson, textAt, type KubeObject, type ObjectRef } from "@chandler/object";
+import { describeRef, isSameJson, textAt, tryParseJson, type KubeObject, type ObjectRef } from "@chandler/object";
 import { EMPTY_RECORD, type SetRecord } from "./record.ts";
 
 const KEY = "record";
@@ -14,7 +14,7 @@ export interface StoredRecord {
   live?: KubeObject;
 }
 
-export function recordRef({ metadata: { name, namespace } }: AddonResource): ObjectRef {
+function recordRef({ metadata: { name, namespace } }: AddonResource): ObjectRef {
   return { apiVersion: "v1", kind: "ConfigMap", namespace, name: `${name}-rollout` };
 }
 
@@ -25,7 +25,8 @@ export async function readRecord(client: KubeClient, set: AddonResource): Promis
   const refuse = (reason: string, problem: string): Problem =>
     new Problem(reason, `${describeRef(ref)} ${problem}`, { stalled: true, retry: 10_000 });
   if (!isOwn(set, live)) throw refuse("NameTaken", "exists, and is not this set's; delete it, or rename the set");
-  const { format, ...record } = parsed(textAt(live, `data.${KEY}`));
+  const stored = tryParseJson(textAt(live, `data.${KEY}`)) ?? {};
+  const { format, ...record } = stored as Partial<SetRecord> & { format?: number };
   if (format !== FORMAT || !Array.isArray(record.failed) || !Array.isArray(record.history))
     throw refuse(
       "InvalidRecord",
@@ -62,12 +63,4 @@ export async function deleteRecord(client: KubeClient, set: AddonResource): Prom
 
 function isOwn(set: AddonResource, { metadata }: KubeObject): boolean {
   return metadata.labels?.[SET_LABEL] === set.metadata.name;
-}
-
-function parsed(text = ""): Partial<SetRecord> & { format?: number } {
-  try {
-    return { ...(JSON.parse(text) as object) };
-  } catch {
-    return {};
-  }
 }

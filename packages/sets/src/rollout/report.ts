@@ -1,6 +1,7 @@
 // Words a rollout for the set's status. Nothing here reads or writes.
 import { Problem, type AddonStatus } from "@chandler/declarative";
 import { RETRY_ANNOTATION } from "@chandler/declarative/kit";
+import { timestamp } from "@chandler/object";
 import type { SetStatus } from "../kind/status.ts";
 import { releasesIn, versionsIn } from "../revisions/revision.ts";
 import type { Policy, RolloutPlan } from "./plan.ts";
@@ -75,12 +76,12 @@ function progressOf(
 ): [string, string[]] {
   const { record, policy } = situation;
   const where = `revision ${record.target?.number} (${versionsIn(record.target).join(", ")}), wave ${wave}`;
-  if (soakUntil) return ["Soaking", [`${where}: healthy, and must stay so until ${timeOf(soakUntil)}`]];
+  if (soakUntil) return ["Soaking", [`${where}: healthy, and must stay so until ${timestamp(soakUntil)}`]];
   const free = awaited.filter((cluster) => !isHeld(cluster));
   if (free.length === 0)
     return ["CanaryWaiting", [`${where}: no other wave starts until each of its clusters is healthy`]];
   if (policy.opensAt > policy.now && free.every((cluster) => cluster.member && !isOn(cluster, "target")))
-    return ["WaitingForWindow", [`${where}: waits for the window, which opens at ${timeOf(policy.opensAt)}`]];
+    return ["WaitingForWindow", [`${where}: waits for the window, which opens at ${timestamp(policy.opensAt)}`]];
   const { updated, clusters } = countsOf(situation, situation.clusters);
   return ["Progressing", [`${where}: ${updated} of ${clusters} clusters are updated`, ...waitsFor(free)]];
 }
@@ -111,7 +112,8 @@ function waveStatusOf(situation: Situation, name: string): Wave {
   const wave = { name, ...countsOf(situation, own) };
   if (!record.target) return { ...wave, state: "Complete" };
   if (record.target.failure) return { ...wave, state: "Stopped" };
-  if (front?.wave === name && front.soakUntil) return { ...wave, state: "Soaking", soakUntil: timeOf(front.soakUntil) };
+  if (front?.wave === name && front.soakUntil)
+    return { ...wave, state: "Soaking", soakUntil: timestamp(front.soakUntil) };
   if (front?.wave === name) return { ...wave, state: "Progressing" };
   return { ...wave, state: record.target.passed.includes(name) || !own.some(isInvolved) ? "Complete" : "Pending" };
 }
@@ -129,8 +131,4 @@ function countsOf(situation: Situation, clusters: readonly Standing[]): Counts {
 
 function newestOf({ record }: Situation): "good" | "target" {
   return record.target ? "target" : "good";
-}
-
-function timeOf(ms: number): string {
-  return new Date(ms).toISOString().replace(/\.\d+/, "");
 }

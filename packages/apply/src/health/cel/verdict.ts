@@ -1,6 +1,6 @@
 // Judges objects by their health checks. Import this file lazily, like `expression.ts`.
 import { setImmediate } from "node:timers/promises";
-import { getField, groupKind, hashOf, isRecord, type KubeObject } from "@chandler/object";
+import { excerpt, getField, groupKind, hashOf, isRecord, type KubeObject } from "@chandler/object";
 import { LRUCache } from "lru-cache";
 import { TESTS, type HealthCheck } from "../checks.ts";
 import { current, failed, waiting, type Health } from "../state.ts";
@@ -66,10 +66,10 @@ export function verdictOf(check: HealthCheck, object: KubeObject): Verdict {
     if ("error" in result)
       return { steps, health: (result.steps > MAX_STEPS ? failed : waiting)(`health check ${test}: ${result.error}`) };
     if (!result.value) continue;
-    const message = `health check ${test} is true: ${excerpt(check[test])}`;
+    const message = `health check ${test} is true: ${excerpt(check[test], 200)}`;
     return { steps, health: { inProgress: waiting(message), failed: failed(message), current }[test] };
   }
-  return { steps, health: waiting(`health check current is false: ${excerpt(check.current)}`) };
+  return { steps, health: waiting(`health check current is false: ${excerpt(check.current, 200)}`) };
 }
 
 function needsWhole(check: HealthCheck): boolean {
@@ -90,9 +90,4 @@ function variablesOf(object: KubeObject): Record<string, unknown> {
   const entries = Object.entries((getField(object, "data") ?? {}) as Record<string, string>);
   const data = Object.fromEntries(entries.map(([key, value]) => [key, value && "***"]));
   return { ...object, status, data, metadata: { ...object.metadata, annotations: {} } };
-}
-
-function excerpt(expression: string): string {
-  const line = expression.replace(/\s+/g, " ").trim();
-  return line.length > 200 ? `${line.slice(0, 199)}…` : line;
 }

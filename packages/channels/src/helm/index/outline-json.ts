@@ -1,7 +1,7 @@
 // Cuts JSON at its commas, since JSON.parse of a whole large index blocks, and builds what nobody reads.
 import { setImmediate as pause } from "node:timers/promises";
 import { checkBytes, tooLarge } from "@chandler/input";
-import { jsonOf } from "../../network/json.ts";
+import { tryParseJson } from "@chandler/object";
 import { MAX_PARTS, brokenIndex, type Outline } from "./outline.ts";
 
 const [QUOTE, COMMA, BACKSLASH] = [0x22, 0x2c, 0x5c] as const;
@@ -20,7 +20,7 @@ export async function outlineJson(bytes: Buffer, file: string): Promise<Outline>
 async function* entriesIn(list: Buffer, name: string, file: string): AsyncGenerator<unknown> {
   for (const item of list[0] === OPEN_LIST ? await cut(list, file) : []) {
     checkBytes(file, item.length);
-    const entry = jsonOf(item);
+    const entry = tryParseJson(item);
     if (entry === undefined) throw brokenIndex(file, `an entry of ${name} is not valid JSON`);
     yield entry;
   }
@@ -30,7 +30,7 @@ async function fieldsOf(mapping: Buffer, file: string): Promise<Map<string, Buff
   const fields = new Map<string, Buffer>();
   for (const field of await cut(mapping, file)) {
     const [head = "", quoted = ""] = KEY.exec(field.toString("latin1", 0, 512)) ?? [];
-    const key = jsonOf(field.subarray(0, quoted.length));
+    const key = tryParseJson(field.subarray(0, quoted.length));
     if (typeof key !== "string") throw brokenIndex(file, "this is not valid JSON: a key is missing");
     fields.set(key, trimmed(field.subarray(head.length)));
   }

@@ -1,5 +1,5 @@
 // Versions of a kind differ only in the fields that older ones lack. In an older version, an annotation carries those.
-import { isRecord, type KubeObject } from "@chandler/object";
+import { isRecord, tryParseJson, type KubeObject } from "@chandler/object";
 import type { AddonKind } from "../options.ts";
 
 const CARRIED = "addons.x-k8s.io/newer-fields";
@@ -28,12 +28,6 @@ export function convert(kind: AddonKind, object: KubeObject, apiVersion: string)
 
 /** An annotation that has been tampered with must not make the object unreadable. */
 function unpack(text: string | undefined, allowed: readonly string[]): object {
-  try {
-    const fields: unknown = JSON.parse(text ?? "{}");
-    return isRecord(fields)
-      ? Object.fromEntries(Object.entries(fields).filter(([name]) => allowed.includes(name)))
-      : {};
-  } catch {
-    return {};
-  }
+  const fields = tryParseJson(text);
+  return isRecord(fields) ? Object.fromEntries(Object.entries(fields).filter(([name]) => allowed.includes(name))) : {};
 }

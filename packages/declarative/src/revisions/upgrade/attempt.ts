@@ -6,6 +6,7 @@
 //                         └──time is up──▶ failed ──rolled back──▶ restored ──asked again──▶ on trial
 import { Problem } from "@chandler/apply";
 import type { Release } from "@chandler/channels";
+import { shorten } from "@chandler/object";
 import { takes } from "../../kind/define.ts";
 import { parseDuration } from "../../kind/duration.ts";
 import type { AddonKind } from "../../kind/options.ts";
@@ -13,7 +14,6 @@ import { requestId } from "../../resource/request.ts";
 import type { AddonResource } from "../../resource/resource.ts";
 import { DEFAULT_TIMEOUT, type UpgradeSpec } from "../../kind/spec.ts";
 import type { Attempt } from "../../kind/status.ts";
-import { shorten } from "../../status/events.ts";
 import type { Outcome } from "../../status/outcome.ts";
 import { lastHealthyRevision } from "../load.ts";
 import { isDisruption, passedUnwatched, shapeOf } from "./evidence.ts";

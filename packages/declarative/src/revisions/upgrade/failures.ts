@@ -1,10 +1,10 @@
 // The memory of failed revisions, and whether the user has asked for one again. Nothing here reads.
 import type { Release } from "@chandler/channels";
+import { shorten } from "@chandler/object";
 import { sharedField } from "../../kind/status-fields.ts";
 import type { AddonStatus, Attempt } from "../../kind/status.ts";
 import type { Addon } from "../../resource/read.ts";
 import { requestId } from "../../resource/request.ts";
-import { shorten } from "../../status/events.ts";
 import { changeOf } from "../change.ts";
 import { isAttemptAt } from "./attempt.ts";
 
