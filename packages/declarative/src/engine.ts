@@ -27,6 +27,7 @@ export { wholeSpec, withSharedSpec } from "./resource/own-fields.ts";
 export { defineComposite, isComposite } from "./reconcile/composite.ts";
 export type { Pass, Services } from "./reconcile/pass.ts";
 export type { Outcome } from "./status/outcome.ts";
+export { UNREACHABLE_REASONS } from "./status/reasons.ts";
 export { ADDON_SET, SET_LABEL, isSetMember } from "./resource/set-member.ts";
 export { contentOf, type ReadObject } from "./resource/parameters.ts";
 export type { Resolver } from "./revisions/query.ts";

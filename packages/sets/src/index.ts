@@ -1,13 +1,14 @@
 export { MEMBER_MARKS, markOf, memberName, membersOf } from "./members/marks.ts";
-export type { AddonSet, SetSpec } from "./kind/spec.ts";
+export type { AddonSet } from "./kind/spec.ts";
 export type { SetStatus } from "./kind/status.ts";
 export { pinnedConfig } from "./revisions/pinned.ts";
 export { readRecord } from "./revisions/record-store.ts";
 export { failureStands, type SetRecord } from "./revisions/record.ts";
-export { releasesIn, versionsIn, type Revision } from "./revisions/revision.ts";
+export { releasesIn, sourceOfValue, versionsIn, type Revision } from "./revisions/revision.ts";
 export { clustersAfter, clustersAmong, isCluster, standIn } from "./clusters/given.ts";
+export { clusterOfSecret, kubeconfigSecretOf } from "./clusters/names.ts";
 export { selects, waveNames, waveOf } from "./clusters/select.ts";
 export type { Cluster } from "./clusters/sources.ts";
-export { draftFor } from "./members/draft.ts";
+export { draftFor, withApproval } from "./members/draft.ts";
 export { hasVariables } from "./members/template.ts";
 export { asAskedBy } from "./members/unpinned.ts";

@@ -2,7 +2,15 @@
 import { compareVersions, isSameVersion } from "@chandler/channels";
 import type { AddonKind } from "@chandler/declarative";
 import { isSameJson } from "@chandler/object";
-import { pinnedConfig, releasesIn, versionsIn, type AddonSet, type Revision, type SetRecord } from "@chandler/sets";
+import {
+  pinnedConfig,
+  releasesIn,
+  sourceOfValue,
+  versionsIn,
+  type AddonSet,
+  type Revision,
+  type SetRecord,
+} from "@chandler/sets";
 import { wouldStrandDigest } from "./fields.ts";
 import { refusal, type Request } from "./request.ts";
 import type { Subject } from "./subject.ts";
@@ -67,7 +75,7 @@ function having(subject: Subject, { good, previous }: SetRecord, version: string
 function notesOnValues(revision: Revision, left: Revision, isCopied: boolean): string[] {
   return Object.entries(revision.values).flatMap(([key, copy]) => {
     if (left.values[key] === copy) return [];
-    const [kind, name, entry] = key.split("|");
+    const { kind, name, key: entry } = sourceOfValue(key);
     const state = key in left.values ? "has changed" : "may have changed";
     const where = isCopied && copy ? `; the Secret ${copy} has the old value` : "";
     return `${entry} of the ${kind} ${name} ${state} since revision ${revision.number}, and is not put back${where}`;

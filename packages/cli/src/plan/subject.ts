@@ -3,7 +3,7 @@ import type { AddonResource } from "@chandler/declarative";
 import { SET_LABEL, isSetMember, kubeconfigRefOf } from "@chandler/declarative/engine";
 import type { PlanRequest } from "@chandler/declarative/plan";
 import { InputError, getField } from "@chandler/object";
-import { MEMBER_MARKS } from "@chandler/sets";
+import { MEMBER_MARKS, clusterOfSecret } from "@chandler/sets";
 
 export interface Subject extends Pick<PlanRequest, "addons" | "from" | "revisions" | "surroundingsOf"> {
   warnings: string[];
@@ -15,7 +15,7 @@ export function addonsFor<T extends { resource: AddonResource }>(
   member: string | undefined,
 ): { addons: T[]; warnings: string[] } {
   const secrets = [...new Set(all.flatMap(({ resource }) => secretOf(resource) ?? []))].sort();
-  const known = secrets.map((secret) => secret.replace(/-kubeconfig$/, "")).join(", ");
+  const known = secrets.map(clusterOfSecret).join(", ");
   if (member === undefined) {
     const addons = all.filter(({ resource }) => !secretOf(resource));
     return { addons, warnings: known ? [`addons of other clusters are left out; --cluster plans for: ${known}`] : [] };
@@ -35,8 +35,7 @@ export function addonsFor<T extends { resource: AddonResource }>(
       : [];
   });
   const named = secrets.filter(
-    (secret) =>
-      isNamed(secret) || isNamed(secret.replace(/-kubeconfig$/, "")) || [...imported, ...labelled].includes(secret),
+    (secret) => isNamed(secret) || isNamed(clusterOfSecret(secret)) || [...imported, ...labelled].includes(secret),
   );
   if (named.length === 0)
     throw new InputError("InvalidFlag", `--cluster: no addon goes into ${member}${known && `; there are: ${known}`}`);

@@ -4,7 +4,16 @@ import { SET_LABEL, type Addon } from "@chandler/declarative/engine";
 import { requestOf } from "@chandler/declarative/kit";
 import { ignoring, type KubeClient } from "@chandler/kube";
 import { isSameJson, type InputError, type Manifest } from "@chandler/object";
-import { clustersAfter, failureStands, membersOf, readRecord, selects, waveNames, waveOf } from "@chandler/sets";
+import {
+  clustersAfter,
+  failureStands,
+  membersOf,
+  readRecord,
+  selects,
+  sourceOfValue,
+  waveNames,
+  waveOf,
+} from "@chandler/sets";
 import type { AddonSet, Cluster, SetRecord } from "@chandler/sets";
 import { memberFor, objectsBeside, type StatedSet } from "./members.ts";
 
@@ -64,9 +73,9 @@ function standingFailure(set: AddonSet, record: SetRecord, given: readonly Manif
   const { target } = record;
   const { template, overrides, rollout } = set.spec;
   if (!target?.failure || !isSameJson({ template, overrides }, target.config)) return undefined;
-  const givesValues = Object.keys(target.values).some((key) =>
-    given.some(({ kind, metadata }) => key.startsWith(`${kind}|${metadata.name}|`)),
-  );
+  const givesValues = Object.keys(target.values)
+    .map(sourceOfValue)
+    .some(({ kind, name }) => given.some((object) => object.kind === kind && object.metadata.name === name));
   const asked = { retry: requestOf(set).retry ?? record.retry, maxFailures: rollout.maxFailures };
   return !givesValues && failureStands(target.failure, record, asked) ? target.failure.message : undefined;
 }

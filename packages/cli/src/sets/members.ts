@@ -3,7 +3,7 @@ import type { AddonKind } from "@chandler/declarative";
 import { kindNamed, takes, wholeSpec, type Addon } from "@chandler/declarative/engine";
 import { suggest, type Document } from "@chandler/input";
 import { InputError, fieldAt, placeFaults, type Manifest, type Path } from "@chandler/object";
-import { draftFor, selects, type AddonSet, type Cluster } from "@chandler/sets";
+import { draftFor, selects, withApproval, type AddonSet, type Cluster } from "@chandler/sets";
 
 export interface StatedSet {
   /** With its defaults. */
@@ -19,7 +19,7 @@ export function statedSet(kinds: readonly AddonKind[], { resource, spec, where }
 
 /** Or why that cluster can have none. Its `where` gives the line of the template or override that a field comes from. */
 export function memberFor({ set, memberKind, where: inSet }: StatedSet, cluster: Cluster): Addon | InputError {
-  const { overrides = [] } = set.spec;
+  const { overrides = [], rollout } = set.spec;
   const where = (path: Path = []): string => {
     const index = overrides.findLastIndex(
       (override) =>
@@ -30,19 +30,13 @@ export function memberFor({ set, memberKind, where: inSet }: StatedSet, cluster:
     return inSet(index < 0 ? ["spec", "template", ...path] : ["spec", "overrides", index, ...path]);
   };
   try {
-    return { ...withApproval(draftFor(memberKind, set, set.spec, cluster), set), where };
+    const draft = draftFor(memberKind, set, set.spec, cluster);
+    const needsApproval = takes(memberKind, "upgrade") && rollout.approval === "Manual";
+    return { ...(needsApproval ? withApproval(draft, rollout) : draft), where };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return new InputError(error.reason, placeFaults(error, where, `${nameOf(set)}, for the cluster ${cluster.name}`));
   }
-}
-
-/** The set pins what a single addon would take with the set's approval as its own. */
-function withApproval(draft: Addon, { spec: { rollout } }: AddonSet): Addon {
-  if (!takes(draft.kind, "upgrade") || rollout.approval !== "Manual") return draft;
-  const { approval, approvedVersion } = rollout;
-  const upgrade = { ...draft.spec.upgrade, approval, ...(approvedVersion && { approvedVersion }) };
-  return { ...draft, spec: { ...draft.spec, upgrade } as Addon["spec"] };
 }
 
 export function nameOf({ kind, metadata }: AddonSet): string {

@@ -4,6 +4,7 @@ import { groupOf, type KubeObject, type ObjectType } from "@chandler/object";
 import type { Config, Selector } from "../kind/spec.ts";
 import { keysReadBy } from "../members/template.ts";
 import { findClusters } from "./find.ts";
+import { kubeconfigSecretOf } from "./names.ts";
 import { CLUSTER_SOURCES, distinctClusters, type Cluster } from "./sources.ts";
 
 const STAND_IN = "example";
@@ -54,7 +55,7 @@ export function standIn(config: Config, selectors: readonly Selector[], suffix =
   ]);
   const name = STAND_IN + suffix;
   const labels = { ...read("labels"), ...Object.fromEntries(asked) };
-  return { name, labels, annotations: read("annotations"), secret: `${name}-kubeconfig` };
+  return { name, labels, annotations: read("annotations"), secret: kubeconfigSecretOf(name) };
 }
 
 function isOf({ group, kind }: { group: string; kind: string }, type: ObjectType): boolean {

@@ -1,8 +1,7 @@
 // The objects that stand for a cluster. Nothing here reads.
 import { STEP_MANAGER } from "@chandler/declarative/engine";
 import { LAST_APPLIED, getField, listAt, type KubeObject } from "@chandler/object";
-
-export const CLUSTER_LABEL = "addons.x-k8s.io/cluster";
+import { CLUSTER_LABEL, kubeconfigSecretOf } from "./names.ts";
 
 export interface Cluster {
   name: string;
@@ -56,7 +55,7 @@ export const CLUSTER_SOURCES: readonly ClusterSource[] = [
 function clusterOf({ metadata: { name, labels = {}, annotations = {} } }: KubeObject): Cluster {
   // kubectl copies a Secret's data into this annotation.
   const kept = Object.entries(annotations).filter(([key]) => key !== LAST_APPLIED);
-  return { name, labels, annotations: Object.fromEntries(kept), secret: `${name}-kubeconfig` };
+  return { name, labels, annotations: Object.fromEntries(kept), secret: kubeconfigSecretOf(name) };
 }
 
 /** To wait for nodes too would hold up the network's addon for ever. */

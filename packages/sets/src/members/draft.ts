@@ -3,7 +3,7 @@ import { readAddon, takes, type Addon } from "@chandler/declarative/engine";
 import { DNS_NAME_PATTERN } from "@chandler/declarative/kit";
 import { InputError, mergePatch } from "@chandler/object";
 import type { Cluster } from "../clusters/sources.ts";
-import type { Config } from "../kind/spec.ts";
+import type { Config, SetSpec } from "../kind/spec.ts";
 import { memberName } from "./marks.ts";
 import { specFor } from "./template.ts";
 
@@ -27,4 +27,10 @@ export function draftFor(kind: AddonKind, set: AddonResource, config: Config, cl
     cluster: { kubeconfigSecretRef: { name: cluster.secret, key: "value" }, namespace: config.template.namespace },
   };
   return readAddon(kind, { apiVersion: kind.apiVersion, kind: kind.kind, metadata, spec } as AddonResource);
+}
+
+/** A set pins the version that this addon would take: the draft, with the set's approval as its own. */
+export function withApproval(draft: Addon, { approval, approvedVersion }: SetSpec["rollout"]): Addon {
+  const upgrade = { ...draft.spec.upgrade, approval, ...(approvedVersion && { approvedVersion }) };
+  return { ...draft, spec: { ...draft.spec, upgrade } as Addon["spec"] };
 }

@@ -1,6 +1,6 @@
 // What a member's status says of the spec that it has now.
 import type { AddonResource } from "@chandler/declarative";
-import { DEFAULT_TIMEOUT, isReady } from "@chandler/declarative/engine";
+import { DEFAULT_TIMEOUT, UNREACHABLE_REASONS, isReady } from "@chandler/declarative/engine";
 import { parseDuration, requestOf } from "@chandler/declarative/kit";
 
 export interface MemberHealth {
@@ -16,7 +16,7 @@ export interface MemberHealth {
 
 /** These end by something outside the addon, however long that takes. */
 const NO_VERDICT = new Set([
-  ...["ClusterUnreachable", "InvalidKubeconfig", "KubeconfigNotFound"],
+  ...UNREACHABLE_REASONS,
   ...["DependencyNotReady", "SourceUnavailable", "Retrying", "Suspended"],
 ]);
 

@@ -1,7 +1,7 @@
 // What ties a cluster's addon, the set's member, to its set. A name and not a UID does, so that a restore keeps the tie.
 import type { AddonResource } from "@chandler/declarative";
 import { SET_LABEL } from "@chandler/declarative/engine";
-import { CLUSTER_LABEL } from "../clusters/sources.ts";
+import { CLUSTER_LABEL } from "../clusters/names.ts";
 
 export const MEMBER_MARKS = {
   labels: { set: SET_LABEL, cluster: CLUSTER_LABEL, wave: "addons.x-k8s.io/set-wave" },

@@ -4,6 +4,7 @@ import type { AddonResource } from "@chandler/declarative";
 import { choose, isAbsence, readOffers, type Addon, type Resolver } from "@chandler/declarative/engine";
 import { InputError } from "@chandler/object";
 import type { SetSpec } from "../kind/spec.ts";
+import { withApproval } from "../members/draft.ts";
 import type { SetRecord } from "./record.ts";
 import { releaseKey, releasesIn, type Content, type PinnedRelease } from "./revision.ts";
 
@@ -18,12 +19,11 @@ export async function offerFor(
   draft: Addon,
   kubeVersion: string,
   from: PinnedRelease | undefined,
-  { approval, approvedVersion }: SetSpec["rollout"],
+  rollout: SetSpec["rollout"],
   catalog: Resolver,
 ): Promise<Offer> {
   const status = from && { ...from, history: [{ ...from, time: "" }] };
-  const spec = { ...draft.spec, upgrade: { ...draft.spec.upgrade, approval, approvedVersion } } as Addon["spec"];
-  const addon = { ...draft, spec, resource: { ...draft.resource, status } };
+  const addon = { ...withApproval(draft, rollout), resource: { ...draft.resource, status } };
   const offers = await readOffers(addon, catalog, { kubeVersion });
   if (offers.newest instanceof Error) throw offers.newest;
   const choice = choose(addon, offers, Date.now());

@@ -35,6 +35,12 @@ export function valueKey({ kind, name, key, optional }: ValueSource): string {
   return [kind, name, key, optional ? "optional" : ""].join("|");
 }
 
+/** The reverse of `valueKey`. */
+export function sourceOfValue(valueKey: string): { kind: string; name: string; key: string } {
+  const [kind = "", name = "", key = ""] = valueKey.split("|");
+  return { kind, name, key };
+}
+
 /** Whether the revision gives each of today's clusters what the candidate would. */
 export function covers(revision: Content, candidate: Content): boolean {
   const agrees = (table: "releases" | "values"): boolean =>

@@ -1,14 +1,12 @@
 // Picks what the grid shows of a resource. Each field is named here, so that no other can reach the page.
 import type { AddonKind, AddonResource } from "@chandler/declarative";
-import { ADDON_SET, isComposite, isSetMember, keyOf } from "@chandler/declarative/engine";
+import { ADDON_SET, UNREACHABLE_REASONS, isComposite, isSetMember, keyOf } from "@chandler/declarative/engine";
 import { textAt } from "@chandler/object";
-import { MEMBER_MARKS, type SetStatus } from "@chandler/sets";
+import { MEMBER_MARKS, kubeconfigSecretOf, type SetStatus } from "@chandler/sets";
 import type { AddonItem, Counts, Item, SetItem, State } from "../model.ts";
 import type { Wording } from "../wording.ts";
 
 type Common = "id" | "kind" | "namespace" | "name" | "resourceVersion" | "state" | "reason" | "version";
-
-const UNREACHABLE = ["ClusterUnreachable", "KubeconfigNotFound", "InvalidKubeconfig"];
 
 export function itemOf(kind: AddonKind, resource: AddonResource, summarize: Wording["summarize"]): Item {
   const { namespace, name, resourceVersion = "" } = resource.metadata;
@@ -16,12 +14,12 @@ export function itemOf(kind: AddonKind, resource: AddonResource, summarize: Word
   const isCluster = kind.kind === "KubernetesCluster";
   const common = {
     ...{ id: keyOf(resource), kind: kind.kind, namespace, name, resourceVersion, reason },
-    state: UNREACHABLE.includes(reason ?? "") ? ("Unreachable" as const) : state,
+    state: UNREACHABLE_REASONS.includes(reason ?? "") ? ("Unreachable" as const) : state,
     version: isCluster ? kubeVersion : resource.status?.version,
   };
   if (kind.kind === ADDON_SET && isComposite(kind)) return { ...common, ...setFields(resource) };
   if (!isCluster) return { ...common, ...addonFields(kind, resource) };
-  return { ...common, type: "addon", title: "Kubernetes", cluster: { name, secret: `${name}-kubeconfig` } };
+  return { ...common, type: "addon", title: "Kubernetes", cluster: { name, secret: kubeconfigSecretOf(name) } };
 }
 
 function addonFields({ kind, packageName }: AddonKind, resource: AddonResource): Omit<AddonItem, Common> {
@@ -61,5 +59,5 @@ function countsOf({ clusters = 0, updated = 0, ready = 0, failed = 0, unreachabl
 }
 
 function stateOfProblem(reason: string): State {
-  return UNREACHABLE.includes(reason) ? "Unreachable" : "Skipped";
+  return UNREACHABLE_REASONS.includes(reason) ? "Unreachable" : "Skipped";
 }
