@@ -1,6 +1,7 @@
 import { Catalog, compareVersions, satisfies, type Source } from "@chandler/channels";
 import type { Addon } from "@chandler/declarative/engine";
 import { InputError } from "@chandler/object";
+import { formatTable } from "../program/table.ts";
 import { Offers, ifAbsent, mismatch } from "./offers.ts";
 import { aboutAddon, type ResourceFile } from "./resources.ts";
 
@@ -89,7 +90,5 @@ export function drawTable(reports: VersionReport[]): string {
       ),
     ),
   ];
-  const widths = columns.map((_, index) => rows.reduce((most, row) => Math.max(most, row[index]?.length ?? 0), 0));
-  const draw = (row: string[]): string => row.map((cell, index) => cell.padEnd(widths[index] ?? 0)).join("   ");
-  return rows.map((row) => `${draw(row).trimEnd()}\n`).join("");
+  return formatTable(rows);
 }
