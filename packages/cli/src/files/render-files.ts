@@ -38,9 +38,12 @@ export async function renderDocuments(
 
   const beside = [...request.documents, ...documents].map(({ value }) => value);
 
-  const renderOne = async (document: (typeof documents)[number]): Promise<Manifest[] | undefined> => {
+  const renderOne = async (document: (typeof documents)[number]): Promise<Manifest[]> => {
     const addon = addonIn(operator, document, request.namespace);
-    if (!addon) return void notesOnSkipping(document.value, beside).forEach((note) => notes.add(note));
+    if (!addon) {
+      for (const note of notesOnSkipping(document.value, beside)) notes.add(note);
+      return [];
+    }
     for (const step of addon.kind.steps ?? []) {
       if (step.applies?.(wholeSpec(addon.spec)) !== false)
         notes.add(`${addon.kind.kind} needs a cluster to ${step.name}`);
@@ -62,14 +65,21 @@ export async function renderDocuments(
       throw located(error, addon, secrets);
     }
   };
-  const results = await Promise.allSettled(documents.map(renderOne));
+  const objects = await allRendered(documents.map(renderOne));
+  if (objects.length > 0) return { objects, notes: [...notes] };
+  throw noAddonIn(request.origin, notes);
+}
 
-  // If any resource fails, nothing is output: a script might apply the partial result.
+/** If any render fails, this throws the faults of all, since a script might use a partial result. */
+export async function allRendered<T>(renders: Promise<T[]>[]): Promise<T[]> {
+  const results = await Promise.allSettled(renders);
   const failures = results.flatMap((result) => (result.status === "rejected" ? faultsOf(result.reason) : []));
   if (failures.length > 0) throw new InputError("RenderFailed", failures);
-  const objects = results.flatMap((result) => (result.status === "fulfilled" ? (result.value ?? []) : []));
-  if (objects.length > 0) return { objects, notes: [...notes] };
-  throw new InputError("InvalidFlag", [`${request.origin}: there is no addon resource in it`, ...notes].join("\n"));
+  return results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
+}
+
+export function noAddonIn(origin: string, notes: Iterable<string>): InputError {
+  return new InputError("InvalidFlag", [`${origin}: there is no addon resource in it`, ...notes].join("\n"));
 }
 
 /** The addon with what its `parametersFrom` finds among the other objects of the files. */

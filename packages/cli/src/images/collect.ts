@@ -1,10 +1,10 @@
 // Every image of the addon resources in some files.
 import { Catalog } from "@chandler/channels";
 import type { Addon } from "@chandler/declarative/engine";
-import { InputError, faultsOf, type Manifest } from "@chandler/object";
+import type { Manifest } from "@chandler/object";
 import { Renderer } from "@chandler/render";
 import { addonIn, notesOnSkipping } from "../files/addon-in.ts";
-import type { RenderRequest } from "../files/render-files.ts";
+import { allRendered, noAddonIn, type RenderRequest } from "../files/render-files.ts";
 import type { Operator } from "../operator.ts";
 import { expandSets } from "../sets/expand.ts";
 import { addonImages, type AddonImages, type ImageUse } from "./addon-images.ts";
@@ -54,17 +54,10 @@ export async function collectImages(
     addon: addonIn(operator, document, namespace),
   }));
   const skipped = [...notes, ...given.flatMap(({ addon, written }) => (addon ? [] : notesOnSkipping(written, beside)))];
-  if (!given.some(({ addon }) => addon))
-    throw new InputError("InvalidFlag", [`${request.origin}: there is no addon resource in it`, ...skipped].join("\n"));
-  const results = await Promise.allSettled(
-    given.flatMap(({ addon, written }) => (addon ? visit(addon, written, request.kubeVersions) : [])),
-  );
-  checkFrom(from, [...packages]);
-
-  // If any resource fails, nothing is output: a script might mirror the partial list.
-  const failures = results.flatMap((result) => (result.status === "rejected" ? faultsOf(result.reason) : []));
-  if (failures.length > 0) throw new InputError("RenderFailed", failures);
-  const found = results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
+  if (!given.some(({ addon }) => addon)) throw noAddonIn(request.origin, skipped);
+  const visits = given.flatMap(({ addon, written }) => (addon ? visit(addon, written, request.kubeVersions) : []));
+  // A mistake in --from may be why a render has failed, so its error goes first.
+  const found = await allRendered(visits).finally(() => checkFrom(from, [...packages]));
   return {
     items: grouped(found.flatMap(({ images }) => images)),
     notes: [...new Set([...skipped, ...found.flatMap(({ notes }) => notes)])],

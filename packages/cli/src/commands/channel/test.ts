@@ -3,7 +3,7 @@ import type { TestFlags } from "../../channel-test/test-folder.ts";
 import { DEFAULT_FOLDER, withFolderOption } from "../../maintenance/arguments.ts";
 import { withResourceOption } from "../../maintenance/samples.ts";
 import type { Operator } from "../../operator.ts";
-import { apiVersionsOption, dnsLabel, duration, kubeVersion, repeatable, withExamples } from "../../program/flags.ts";
+import { apiVersionsOption, dnsLabel, duration, kubeVersions, repeatable, withExamples } from "../../program/flags.ts";
 
 export function testCommand(operator: Operator): Command {
   const command = withFolderOption(new Command("test"))
@@ -19,7 +19,7 @@ export function testCommand(operator: Operator): Command {
     .option("-n, --namespace <name>", "the namespace to install in, also for resources that state none", dnsLabel)
     .addOption(
       new Option("--kube-version <version>", "install and test on this Kubernetes; repeatable (default: as for dev)")
-        .argParser<string[]>((text, earlier) => repeatable(kubeVersion(text), earlier))
+        .argParser(kubeVersions)
         .conflicts("context"),
     )
     .addOption(apiVersionsOption())
