@@ -1,16 +1,14 @@
 // Selects and renders the resources in files, with no cluster, for `render` and for golden tests.
 import type { Hook } from "@chandler/apply";
 import { Catalog, type Release, type Source, type VersionQuery } from "@chandler/channels";
-import type { ClusterFacts } from "@chandler/declarative";
-import { DEFAULT_DNS_IP, hooksOf, render, select, type Addon, wholeSpec } from "@chandler/declarative/engine";
-import { preferring, referencedValues, withReferenced } from "@chandler/declarative/engine";
+import { hooksOf, referencedValues, render, select, wholeSpec } from "@chandler/declarative/engine";
 import type { Document } from "@chandler/input";
-import { InputError, describeRef, faultsOf, placeFaults, redact, withSortedKeys } from "@chandler/object";
-import type { Manifest } from "@chandler/object";
+import { redact, withSortedKeys, type Manifest } from "@chandler/object";
 import { Renderer } from "@chandler/render";
 import type { Operator } from "../operator.ts";
 import { expandSets } from "../sets/expand.ts";
 import { addonIn, notesOnSkipping } from "./addon-in.ts";
+import { allRendered, assumedFacts, located, noAddonIn, withValuesBeside } from "./offline.ts";
 
 export interface RenderRequest {
   documents: Document<Manifest>[];
@@ -70,27 +68,6 @@ export async function renderDocuments(
   throw noAddonIn(request.origin, notes);
 }
 
-/** If any render fails, this throws the faults of all, since a script might use a partial result. */
-export async function allRendered<T>(renders: Promise<T[]>[]): Promise<T[]> {
-  const results = await Promise.allSettled(renders);
-  const failures = results.flatMap((result) => (result.status === "rejected" ? faultsOf(result.reason) : []));
-  if (failures.length > 0) throw new InputError("RenderFailed", failures);
-  return results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
-}
-
-export function noAddonIn(origin: string, notes: Iterable<string>): InputError {
-  return new InputError("InvalidFlag", [`${origin}: there is no addon resource in it`, ...notes].join("\n"));
-}
-
-/** The addon with what its `parametersFrom` finds among the other objects of the files. */
-export function withValuesBeside(addon: Addon, beside: Manifest[], note: (text: string) => void): Promise<Addon> {
-  const read = preferring(beside, addon, (ref) =>
-    Promise.resolve(void note(`the values of ${describeRef(ref)} are left out; to include them, give it with -f`)),
-  );
-  // A Secret is seldom among the files, and the rest of the render is still of use.
-  return withReferenced(addon, read, { mayBeAbsent: true });
-}
-
 /** The objects of a set's clusters are otherwise not to be told apart. */
 function markedFor(cluster: string | undefined, object: Manifest): Manifest {
   if (cluster === undefined) return object;
@@ -108,32 +85,4 @@ class MemoizedCatalog extends Catalog {
     if (!release) this.releases.set(key, (release = super.resolve(query)));
     return release;
   }
-}
-
-/** Puts the resource and its field's line before each fault, unless the error has a place in that file already. */
-export function located(error: unknown, { where, resource }: Addon, secrets: readonly string[]): InputError {
-  const file = where().replace(/\d+$/, "");
-  const isPlaced = error instanceof InputError && error.where?.startsWith(file);
-  const faults = isPlaced ? faultsOf(error) : placeFaults(error, where, `${resource.kind} ${resource.metadata.name}`);
-  return new InputError(
-    "RenderFailed",
-    faults.map((fault) => ({ ...fault, message: redact(fault.message, secrets) })),
-  );
-}
-
-/** Stand-ins for what only a cluster knows. Each that is used leaves a note. */
-export function assumedFacts(kubeVersion: string | undefined, notes: Set<string>): ClusterFacts {
-  return {
-    kubeVersion,
-    get apiEndpoint() {
-      notes.add(
-        "api-server.invalid stands for the API server's address, which the operator finds; or set spec.apiServerEndpoint",
-      );
-      return { host: "api-server.invalid", port: 6443 };
-    },
-    get dnsIP() {
-      notes.add(`${DEFAULT_DNS_IP} stands for the cluster's DNS address, which the operator finds`);
-      return DEFAULT_DNS_IP;
-    },
-  };
 }

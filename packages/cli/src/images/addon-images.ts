@@ -2,7 +2,7 @@
 import type { Catalog } from "@chandler/channels";
 import { referencedValues, type Addon } from "@chandler/declarative/engine";
 import { InputError, redact, type Manifest } from "@chandler/object";
-import { assumedFacts, located, withValuesBeside } from "../files/render-files.ts";
+import { assumedFacts, located, withValuesBeside } from "../files/offline.ts";
 import { renderImages, type ImageName, type Rendering } from "./render-images.ts";
 import { neededVersions, type Running } from "./versions.ts";
 
