@@ -9,7 +9,7 @@ import { JobDesk, textsOf } from "./job-desk.ts";
 import { inNamespace, object, secret } from "./objects.ts";
 
 export const VERSION = "1.33.4";
-export const NO_ADDONS = ["kube-proxy", "coredns", "flannel"];
+const NO_ADDONS = ["kube-proxy", "coredns", "flannel"];
 export const listOf = (ips) => ips.map((ip) => ({ ip }));
 export const nameOf = (ip) => `host-${ip.replaceAll(".", "-")}`;
 export const retry = (world, cluster) =>

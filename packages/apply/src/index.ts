@@ -28,7 +28,7 @@ export { isWorkload } from "./health/rules/workloads.ts";
 export { makeHook, noteClaims, readHook, type HookOptions } from "./hooks/objects.ts";
 export { isLeftByHelm, runsToAnEnd, stateOf as hookStateOf, type Hook } from "./hooks/rules.ts";
 export { withHookMarks } from "./hooks/marks.ts";
-export { abandonHooks, runHooks, type HookProgress, type HookRecord } from "./hooks/run-hooks.ts";
+export { abandonHooks, runHooks, type HookRecord } from "./hooks/run-hooks.ts";
 export { Inventory, type InventoryEntry } from "./inventory.ts";
 export {
   BYPASSED,

@@ -3,7 +3,7 @@ export { asHashed, withoutGenerated } from "./helm/generated/fields.ts";
 export { holdsGeneratedData } from "./helm/generated/lasting.ts";
 export { settle, type Earlier } from "./helm/generated/settle.ts";
 export { isChart, sensitiveValues } from "./helm/run.ts";
-export type { ChartObject, ChartRender, ClusterView, FreshRender, HelmRelease } from "./helm/types.ts";
+export type { ChartObject, ChartRender, ClusterView, HelmRelease } from "./helm/types.ts";
 export type { Lookup, ServedResource } from "./helm/types.ts";
 export { upgradedView } from "./helm/upgraded-view.ts";
 export { podTemplateOf } from "./kinds.ts";

@@ -1,1 +1,1 @@
-export { serveUi, type UiOptions } from "./ui.ts";
+export { serveUi } from "./ui.ts";

@@ -18,7 +18,7 @@ type Entry = NonNullable<AddonStatus["inventory"]>[number];
  * What goes into a record, and all that is taken from one. Whoever may edit the resource can forge it, so it holds no
  * UID, which would claim an object, and no spec, which would pass by admission.
  */
-export function lastingPart(status: AddonStatus): AddonStatus {
+function lastingPart(status: AddonStatus): AddonStatus {
   const { package: name, version, digest, attempt, failedRevisions, lastRetry, chartRelease } = status;
   const inputs = storedOnly(status.inputs);
   const history = status.history?.map((each) => ({ ...each, inputs: storedOnly(each.inputs) }));

@@ -1,6 +1,6 @@
 import { DNS_LABEL_PATTERN, DNS_NAME_PATTERN } from "./patterns.ts";
 
-export const HOOK_EVENTS = [
+const HOOK_EVENTS = [
   "pre-install",
   "post-install",
   "pre-upgrade",

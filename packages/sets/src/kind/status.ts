@@ -13,7 +13,7 @@ const counts = {
   unreachable: count("Those that do not answer."),
 } as const;
 
-export const revisionSummary = {
+const revisionSummary = {
   type: "object",
   required: ["number", "result", "startedAt"],
   properties: {

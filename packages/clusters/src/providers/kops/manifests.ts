@@ -6,7 +6,7 @@ import { bare } from "../machines/state/versions.ts";
 import { regionOf, type KopsSpec } from "./spec.ts";
 
 /** The playbooks change and delete only what has this annotation, with the resource's own value. */
-export const OWNER_ANNOTATION = "addons.x-k8s.io/owner";
+const OWNER_ANNOTATION = "addons.x-k8s.io/owner";
 const API_VERSION = "kops.k8s.io/v1alpha2";
 
 type Kops = KopsSpec["kops"];

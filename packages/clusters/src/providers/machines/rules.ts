@@ -21,7 +21,7 @@ export const nodeRules: Rules = [
   },
 ];
 
-export const exactVersion = {
+const exactVersion = {
   // kubeadm's configuration has had its present form since 1.31.
   cel: String.raw`!has(self.kubeVersion) || self.kubeVersion.matches(r"^v?1\.(3[1-9]|[4-9][0-9])\.")`,
   holds: ({ kubeVersion = "" }: Pick<MachineSpec, "kubeVersion">) => /^v?1\.(3[1-9]|[4-9][0-9])\./.test(kubeVersion),
