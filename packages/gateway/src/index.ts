@@ -31,7 +31,10 @@ const RECEIVE_MS = 30_000;
 const GRACE_MS = 5_000;
 /** As much as an API server takes. `kubectl exec` puts its whole command into the request line. */
 const MAX_HEADER_BYTES = 2 ** 20;
-/** To an API server, any other value is true, such as the Python client's `True`. */
+/**
+ * A query that asks for a stream. To an API server, any value but 0 and false is true, such as the Python client's
+ * `True`.
+ */
 const LASTING = /[?&](watch|follow)(?!=(0|false)(&|$))(=|&|$)/i;
 
 /** Serves until the signal, and settles when every connection is closed. */

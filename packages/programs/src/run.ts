@@ -17,7 +17,7 @@ export interface ProgramOptions {
   memoryBytes?: number;
 }
 
-/** Of all kinds together. A program's timeout starts when it does. */
+/** The most programs that run at once, of all kinds together. The wait for a turn does not count towards a timeout. */
 export const MAX_PROGRAMS = 8;
 const inTurn = pLimit(MAX_PROGRAMS);
 

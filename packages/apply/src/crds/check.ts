@@ -30,7 +30,10 @@ export async function checkDefinitions(target: ApplyTarget, plan: Plan): Promise
   return checked.size === 0 ? plan : mapWrites(plan, (planned) => checked.get(planned) ?? planned);
 }
 
-/** For before hooks run. Any other obstacle is left to `checkPlan`, since a hook may clear it. */
+/**
+ * Throws if a change to a CRD would harm stored objects. Call it before hooks run. Any other obstacle is left to
+ * `checkPlan`, since a hook may clear it.
+ */
 export async function refuseDataLoss(target: ApplyTarget, plan: Plan): Promise<void> {
   const { problem } = await checkDefinitions(target, plan);
   if (problem?.reason === "StoredDataAtRisk") throw problem;

@@ -5,7 +5,7 @@ import { compile, type Expression } from "../health/cel/expression.ts";
 import { KEYWORDS } from "./keywords.ts";
 import { ANYTHING, fieldSchema, itemSchema, withDefaults, type Schema } from "./schema.ts";
 
-/** It holds none of the object's values, which may be secret. */
+/** A field of a stored object that a new schema would drop or refuse. Its value is left out, since it may be secret. */
 export interface Loss {
   path: Path;
   /** The rule that the value would break. Absent if it would be dropped. */

@@ -12,7 +12,10 @@ export interface Suspect extends Addition {
   displaces: boolean;
 }
 
-/** A controller's addition is one only where it may have taken the place of a field of ours. */
+/**
+ * The additions that may be why an apply is refused. A controller's counts only if it may have replaced a field of
+ * ours.
+ */
 export function suspectsIn(live: KubeObject, desired: Desired): Suspect[] {
   const managers = (live.metadata.managedFields ?? []).filter((entry) => !isOurs(entry));
   const isKubectlOnly = ({ steps }: Addition): boolean =>

@@ -18,7 +18,7 @@ const RETRY_MS = 5_000;
 
 type Rules = Pick<PlanOptions, "owner" | "health" | "healthChecks" | "onTrial" | "soakingSince">;
 
-/** By the options of a plan, so that all of its phases share one. */
+/** Keyed by a plan's options, so that all of its phases share one budget. */
 const budgets = new WeakMap<Rules, Budget>();
 
 /** A Job's outcome goes into its entry, since the Job may remove itself. */

@@ -91,7 +91,7 @@ async function giveUp(target: ApplyTarget, hook: Hook, record: HookRecord, { own
   return health && health.state !== "InProgress" ? health : { state: "Failed", message: "it was given up" };
 }
 
-/** Only now, so that a hook's account outlives its Job. */
+/** Applies the delete policies once the whole event has ended, so that a hook's ServiceAccount outlives its Job. */
 async function cleanUpAll(
   target: ApplyTarget,
   hooks: readonly Hook[],

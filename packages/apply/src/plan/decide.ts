@@ -29,7 +29,7 @@ export function decide(given: Desired, live: LiveObject, inventory: Inventory, o
   const sameContent = entry?.rendered === desired.hash;
   const planned: PlannedWrite = { ...found, ...decision, action, entry, isRepair: sameContent && action !== "adopt" };
 
-  // With no UID in the entry, no later plan takes the object for one of ours that has lost its marks.
+  // The entry gets no UID. With one, a later plan would take the object for one of ours that has lost its marks.
   if (action === "share") return { ...planned, entry: { ...firstEntryOf(desired), rendered: desired.hash } };
   if (isWrite(planned) && sameContent && live.contested) return { ...planned, action: "contested" };
   return holdsData(ref) && action === "update" ? sparing(planned, options) : planned;

@@ -24,7 +24,8 @@ export async function readLive(
   let obstacle: Problem | undefined;
   const entries = await each(desired, async (one) => {
     const ref = refOf(one.object);
-    // New content is no longer worth a read, but for a Job that removes itself: its outcome could be lost.
+    // The plan is blocked, so new content is not read. A Job that removes itself still
+    // is, or its outcome could be lost.
     if (obstacle && !wasApplied(one, inventory) && !removesItself(one.object))
       return [identityOf(ref), { problem: obstacle }] as const;
     const live = await readOne(target, one, inventory, options).catch((error): LiveObject => ({

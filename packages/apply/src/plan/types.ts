@@ -74,7 +74,7 @@ export interface PlanOptions {
   readonly mayReturn?: boolean;
   /** Hooks' objects are no leftovers. */
   readonly spareHooks?: boolean;
-  /** Nor is a hook's object deleted that is on record as an ordinary one, as release 0.1.0 had them. A Job or a Pod is. */
+  /** Keeps a leftover that is a hook, unless it is a Job or a Pod. Release 0.1.0 recorded hooks as ordinary objects. */
   readonly keepOldHooks?: boolean;
   /** Keeps leftover Secrets: one may hold a generated password, which data depends on and no render could make again. */
   readonly holdSecrets?: "untilHealthy" | "always";

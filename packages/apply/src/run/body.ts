@@ -32,7 +32,7 @@ export async function bodyFor(
     (await isAutoscaled(observer, { desired: object, live, siblings: plan.autoscalers, askedBefore }));
   // A Secret that was kept has left the inventory, which said who had filled it.
   const filledBefore = !entry?.rendered && isSecret(object) ? "unknown" : entry?.filled;
-  // A claim of fields hides who filled them, so that is told from the object as it was before.
+  // Claiming fields erases who filled them, so that is read from the object as it was before the claim.
   const kept = keepFilled(object, live, keepFilled(object, unclaimed, filledBefore).filled);
   const { body, pinned } = withoutIgnoredFields({ ...desired, object: kept.object }, live, autoscaled);
 

@@ -51,8 +51,8 @@ export class Site {
 }
 
 /**
- * A time counts whole seconds, so it would hide a second change within the same one. It is used only once that second
- * is over, and so is a tag that was made from it, as nginx's are.
+ * The headers for a conditional request. `Last-Modified` counts whole seconds, and would hide a second change within
+ * the same second. So it is used only once that second is over, and so is an ETag made from it, as nginx's are.
  */
 function conditionsOf(reply: Reply): Record<string, string> {
   const [tag, modified] = [reply.header("etag"), reply.header("last-modified")];

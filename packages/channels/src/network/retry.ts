@@ -1,6 +1,6 @@
 // When a request that failed is made again.
 
-/** The pauses between a request's attempts. Both outlast crane's. */
+/** The pauses between a request's attempts. Each list adds up to more than crane's retries do. */
 export const READ_PAUSES_MS = [250, 1000, 3500];
 export const PUSH_PAUSES_MS = [250, 500, 1000, 2000, 4000, 4000, 4000, 4000];
 

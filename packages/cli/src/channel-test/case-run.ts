@@ -33,7 +33,7 @@ export class CaseRun {
   /** Those that the installed addons may have, as `claimsAmong` names them. */
   readonly claims: string[] = [];
   private readonly subject: Subject;
-  /** Those of the prerequisites that wait for their kind or namespace. */
+  /** The prerequisites that cannot be created yet, because their kind or namespace is missing. */
   private pending: Manifest[];
   /** The part of the ledger that is not the addon's. */
   private readonly setUp = new Set<Written>();
@@ -45,7 +45,7 @@ export class CaseRun {
     private readonly ledger: Ledger,
   ) {
     this.subject = new Subject(test.to.addon.resource, around);
-    // The package under test may be the very one whose CRDs the others are given.
+    // The prerequisites may include this package's own CRDs, given for the other packages. It must create those itself.
     const own = new Set(this.objects().map((object) => identityOf(refOf(object))));
     this.pending = test.prerequisites.objects.filter((object) => !own.has(identityOf(refOf(object))));
   }

@@ -37,7 +37,7 @@ export async function prerequisitesOf(
     dependenciesOf(found.resource).forEach(visit);
     ordered.push(found);
   };
-  // What --with gives is for the other packages, and each needs only those before it.
+  // If the package under test is itself in --with, it needs only the resources that come before it there.
   const own = required.resources?.findIndex((other) => packageOf(other) === packageOf(addon)) ?? -1;
   for (const other of required.resources?.slice(0, own === -1 ? undefined : own) ?? []) visit(keyOf(other.resource));
   dependenciesOf(addon.resource).forEach(visit);

@@ -32,7 +32,7 @@ export async function runCase(test: Case, options: CaseOptions): Promise<Pick<Ca
   try {
     for (const [name, check] of run.checks()) {
       const result = await timed(name, () => check().catch((error) => run.blameForeign(error)));
-      // Messages speak of the operator that the user runs.
+      // The test's operator has a name of its own. Messages show the name that the user knows.
       result.message &&= result.message.replaceAll(operator.name, options.operator.name);
       checks.push(result);
       options.onCheck(result);

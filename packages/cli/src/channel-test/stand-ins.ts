@@ -30,7 +30,8 @@ export function standInsFor({ addon, content, objects }: Install, all: readonly 
     object.kind === "APIService" ||
     (hasOwnRule(object) && !isWorkload(groupKind(object)));
   const unjudged = [...new Map(objects.filter(needsController).map((each) => [groupKind(each), each])).values()];
-  // A resource takes few checks, so one covers a whole group, unless it must beat a rule for the kind.
+  // `spec.healthChecks` has a size limit, so one check covers a whole group, unless it
+  // must override a rule for the kind.
   const passing = unjudged.map((each) => ({
     ...{ apiVersion: each.apiVersion, current: "true" },
     ...(hasOwnRule(each) && { kind: each.kind }),
@@ -86,7 +87,10 @@ export async function actAsController(client: KubeClient, object: KubeObject): P
   return undefined;
 }
 
-/** Those that no controller can be counted on for. That of a custom object outlives it; a built-in object has none. */
+/**
+ * The finalizers that nothing here will clear: those of a package's controller on a built-in object that is being
+ * deleted.
+ */
 export function unansweredFinalizers(object: KubeObject): string[] {
   const { deletionTimestamp, finalizers = [] } = object.metadata;
   if (!deletionTimestamp || isCustom(object)) return [];

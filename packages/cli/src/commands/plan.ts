@@ -45,7 +45,7 @@ async function plan(operator: Operator, flags: PlanFlags, command: Command): Pro
   }
 }
 
-/** Keeps a minor version without a patch as it is: it is not below any of its patches. */
+/** A bare minor version such as 1.36 does not become 1.36.0, which would count as a downgrade from 1.36.2. */
 function target(text: string): string {
   if (!/^v?1\.\d{1,2}(\.\d|$)/.test(text)) throw new InvalidArgumentError("Give a version such as 1.36 or 1.36.2.");
   const release = kubeVersion(text);

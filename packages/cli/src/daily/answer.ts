@@ -16,7 +16,7 @@ export type Goal = "Ready" | "Suspended";
 export function answerTo(edit: Edit, goal: Goal, kind: AddonKind, live: AddonResource | undefined): Answer {
   const { after, changed, request } = edit;
   if (!live || live.metadata.uid !== after.metadata.uid) return { state: "failed", text: "it has been deleted" };
-  // A later retry is as good as this one.
+  // Only the spec is compared, since a later retry annotation asks for the same as this one.
   const undone = changed.find((path) => path[0] === "spec" && !isSameJson(fieldAt(live, path), fieldAt(after, path)));
   if (undone) return { state: "failed", text: `someone else has changed ${formatPath(undone)} again` };
   if (goal === "Ready" && withSharedSpec(kind, live).spec?.suspend)

@@ -47,7 +47,7 @@ export function releaseFields(located: Located, { before, after, changed }: Edit
     const live = await located.client.get<AddonResource>(located.ref);
     if (!live || live.metadata.uid !== after.metadata.uid) return;
     const now = live.metadata.managedFields ?? [];
-    // Someone who has applied it since has the last word on what they manage.
+    // If someone has changed the spec since the edit, the fields that they manage stay theirs.
     const isOvertaken = live.metadata.generation !== after.metadata.generation;
     const value = isOvertaken
       ? managersAfterEdit(now, now, [])

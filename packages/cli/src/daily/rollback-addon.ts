@@ -59,7 +59,7 @@ function isHeldUp(subject: Subject, last: Healthy): boolean {
   return !!stalled && stalled.reason !== "Unhealthy" && !status?.attempt && spec?.version !== last.version;
 }
 
-/** When the version is not what has changed, an earlier one is no way back. */
+/** Throws if a changed spec is what must be undone, and that cannot be done. An earlier version would not help then. */
 function checkCanUndo(subject: Subject, healthySpec: object | undefined): void {
   const { metadata, status } = subject.resource;
   if (!healthySpec && (status?.attempt || status?.appliedGeneration !== metadata.generation))

@@ -52,7 +52,7 @@ export function rollBackSet(subject: Subject, memberKind: AddonKind, record: Set
   };
 }
 
-/** After a rollback, the revision before is the one that was left, and to go there is no way back. */
+/** The good revision before the present one. If it is newer, as after a rollback, the user must name it with --to. */
 function before(subject: Subject, { good, previous }: SetRecord): Revision {
   if (!previous) throw refusal(subject, `has no good revision before revision ${good?.number}`);
   const [[earlier = ""], [present = ""]] = [versionsIn(previous), versionsIn(good)];

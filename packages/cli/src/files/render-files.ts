@@ -68,7 +68,7 @@ export async function renderDocuments(
   throw noAddonIn(request.origin, notes);
 }
 
-/** The objects of a set's clusters are otherwise not to be told apart. */
+/** Annotates an object with its cluster, so that the objects of a set's clusters can be told apart. */
 function markedFor(cluster: string | undefined, object: Manifest): Manifest {
   if (cluster === undefined) return object;
   const annotations = { ...object.metadata.annotations, "addons.x-k8s.io/rendered-for": cluster };

@@ -130,7 +130,7 @@ async function addedWhole(
     const { files } = fromWholeFolder(fresh.location, folder.path);
     return digestOf(withValues(files, values)) === present.digest ? present : undefined;
   } catch (error) {
-    // Then 0.1.0 could not have added it.
+    // Release 0.1.0 would have refused this folder too, so it cannot have stored it.
     if (error instanceof InputError) return undefined;
     throw error;
   }

@@ -3,8 +3,9 @@ import { compareVersions, satisfies, type ChannelEntry } from "@chandler/channel
 import { ASSUMED_VERSION } from "@chandler/render";
 
 /**
- * The Kubernetes to render an entry for, since Helm refuses a chart whose `kubeVersion` is not met: the newest of those
- * given that suits it; or else none, if the assumed one does; or else the nearest to that.
+ * The Kubernetes version to render an entry for, since Helm refuses a chart whose `kubeVersion` is not met. It is the
+ * newest of `given` that suits. Failing that, it is `undefined` if the assumed version suits, and else the nearest that
+ * does.
  */
 export function suitedBy({ kubernetes = "*" }: ChannelEntry, given: string[] = []): string | undefined {
   const suits = (version: string): boolean => satisfies(version, kubernetes);

@@ -14,7 +14,7 @@ export interface Holding {
   channels: Map<string, ChannelEntry[]>;
   /** Newest first, with those that no channel lists. */
   versions: string[];
-  /** Not so on a web server, where only a channel's entry tells of it. */
+  /** Whether the source itself lists the package. A web server does not: only a channel's entry names it. */
   isListed: boolean;
 }
 
@@ -72,7 +72,7 @@ export function newestOf({ channels, versions }: Holding, kubeVersion: string | 
   return channels.size > 0 ? offeredTo([...channels.values()].flat(), { kubeVersion })[0]?.version : versions[0];
 }
 
-/** It downloads nothing, and so has none for a package on a web server. */
+/** The package's description. Nothing is downloaded for it, so a package on a web server has none. */
 export async function describe({ name, source, isListed }: Holding, version: string): Promise<string | undefined> {
   if (source.charts) return source.charts.descriptionOf(name, version);
   try {

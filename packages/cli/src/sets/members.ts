@@ -17,7 +17,10 @@ export function statedSet(kinds: readonly AddonKind[], { resource, spec, where }
   return { set, memberKind: kindNamed(kinds, set.spec.template.kind), where };
 }
 
-/** Or why that cluster can have none. Its `where` gives the line of the template or override that a field comes from. */
+/**
+ * The addon that the set gives this cluster, or the error why it can give none. The addon's `where` gives the line of
+ * the template or override that a field comes from.
+ */
 export function memberFor({ set, memberKind, where: inSet }: StatedSet, cluster: Cluster): Addon | InputError {
   const { overrides = [], rollout } = set.spec;
   const where = (path: Path = []): string => {

@@ -19,7 +19,7 @@ const CLUSTERS_IN_A_WAVE = 20;
 export function detailOf(subject: Subject, members: Summary[], program: string): Detail {
   const resource = sharedView(subject);
   const summary = summarize(resource);
-  // A set that is Ready says there which version waits.
+  // The Ready message of a healthy set names the version that waits for approval.
   const said = resource.status?.conditions?.find(({ type }) => type === "Ready")?.message;
   return {
     ...summary,

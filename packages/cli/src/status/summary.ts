@@ -74,7 +74,7 @@ function memberOf(addon: AddonResource): Summary["member"] {
   const { labels = {}, name } = addon.metadata;
   const label = (mark: keyof typeof MEMBER_MARKS.labels): string => labels[MEMBER_MARKS.labels[mark]] ?? "";
   const [set, cluster] = [label("set"), label("cluster")];
-  // A renamed copy of a member is none.
+  // A copy of a member under another name does not count as one.
   if (!isSetMember(addon) || name !== `${cluster}-${set}`) return undefined;
   return { set, cluster, wave: label("wave"), revision: Number(markOf(addon, "revision")) || undefined };
 }

@@ -30,7 +30,7 @@ export async function nextRecord(
   if (resource.metadata.deletionTimestamp || !(status.version ?? status.inventory?.length)) return undefined;
   if (!hasRecord && objectsTellAll(kind, resource, status) && !mayMeetUpgradePath(resource, applying)) return undefined;
 
-  // Written ahead as it will be afterwards, it needs no second write until the addon is healthy.
+  // The record names the release before it is applied, so it needs no second write until the addon is healthy.
   const { name, version, digest } = applying?.package ?? {};
   if (!status.version) return encodeRecord(resource, { ...status, package: name, version, digest });
 
@@ -52,7 +52,7 @@ function objectsTellAll(kind: AddonKind, resource: AddonResource, status: AddonS
   return inventory.every((entry) => isFoundByMarks(kind, resource, entry));
 }
 
-/** A channel can gain one between the backup and the restore, unless it is built into the operator. */
+/** Whether the channel could gain an upgrade path between the backup and the restore. A built-in channel cannot. */
 function mayMeetUpgradePath({ spec }: AddonResource, release: Release | undefined): boolean {
   return release !== undefined && !isExact(spec?.version ?? "") && !release.package.location.startsWith(`${BUILT_IN}/`);
 }

@@ -30,7 +30,10 @@ function lastingPart(status: AddonStatus): AddonStatus {
   };
 }
 
-/** The objects have their own hashes, unless a Job has removed itself or a rollback has left one as it was. */
+/**
+ * An entry as the record keeps it. A restore reads the hash from the live object's label, so it is recorded only for a
+ * Job that has ended, and for an object that a rollback has spared.
+ */
 function lastingEntry(entry: Entry): Entry {
   const { apiVersion, kind, namespace, name, wave, hook, filled, spared, outcome, byHome } = entry;
   const rendered = spared || outcome ? entry.rendered : undefined;

@@ -66,7 +66,7 @@ async function awaitIrreplaceable(pass: Pass, { revisions }: Services, { cache, 
 }
 
 function asFound(entry: InventoryEntry, live: KubeObject | undefined): InventoryEntry {
-  // Only a hook's object that has had a UID is made again.
+  // A missing hook object is made again only if its entry has a UID, so it gets a stand-in.
   if (!live) return entry.hook ? { ...entry, uid: "lost" } : entry;
   const { uid, labels } = live.metadata;
   const replicas = getField(live, "spec.replicas");

@@ -140,7 +140,10 @@ async function readOwn(object: Manifest, addon: Addon, { client }: ChartTarget):
     : undefined;
 }
 
-/** A checksum may be of what was random at the install, and is found by `lookup` now. A new one would restart the pods. */
+/**
+ * Keeps the running pods' annotations. A checksum there may be of a value that was random at the install, and a new one
+ * would restart the pods.
+ */
 async function keepPodAnnotations({ objects }: ChartRender, addon: Addon, target: ChartTarget): Promise<void> {
   for (const { object, hook } of objects) {
     const annotations = hook ? undefined : podTemplateOf(object)?.metadata?.annotations;

@@ -118,7 +118,7 @@ export function waysOut({ kind, resource }: Subject, event: string): string {
     .join("; ");
 }
 
-/** For the running hook. It also asks for a pass when that is up. */
+/** The milliseconds until the running hook times out. It also asks for a pass at that time. */
 export function timeLeft({ resource, status, wakeIn }: Subject, { cache }: Target): number {
   const { running, startedAt = "" } = status.chartRelease?.hook ?? {};
   const left = Date.parse(startedAt) + parseDuration(timeoutOf(resource)) - Date.now();

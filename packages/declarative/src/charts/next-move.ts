@@ -38,7 +38,8 @@ export function nextMove(last: ChartRelease | undefined, wanted: Wanted, predece
   if (last.key === wanted.key && (wanted.isRollback || !isNewKubernetes)) return undefined;
   const retires = last.pending.includes(HELM_RELEASE);
   if (wanted.isRollback) return move("Rollback", last.revision + 1, retires);
-  // Otherwise an install hook that has failed, or has yet to run, would be skipped.
+  // An unfinished install stays an install. An upgrade would skip the install hooks
+  // that have failed, or have yet to run.
   const isInstalling = last.action === "Install" && last.pending.includes("post-install");
   return isInstalling ? move("Install", 1, retires) : move("Upgrade", last.revision + 1, retires);
 }

@@ -93,7 +93,7 @@ export async function withChart(
   };
 }
 
-/** Only a warning depends on it, so it need not be found. */
+/** The chart that this release replaces, or `undefined` if it cannot be loaded. Only a warning depends on it. */
 async function replacedChart(
   { addon, release }: Wanted,
   before: Revision | undefined,

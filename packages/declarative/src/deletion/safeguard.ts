@@ -30,7 +30,8 @@ export async function safeguard(
     cached && refersTo(resource.metadata, cached) && (leavesAll || isProtected(cached)) ? [cached] : [],
   );
   if (exposed.length === 0) return;
-  // Or else, after a crash, their lack of owner references would look like `--cascade=orphan`.
+  // The guard is stored first. After a crash, objects with no owner reference would
+  // otherwise look like `--cascade=orphan`.
   if (leavesAll) await status.storeNoted();
   const client = await clientFor(pass, namespaces, home.client);
   await each(exposed, async (cached) => {

@@ -23,7 +23,7 @@ import { areObjectsOrphaned, isWitnessOrphaned, removeWitness } from "./witness.
 export async function teardown(pass: Pass, services: Services): Promise<void> {
   const { resource, status } = pass;
   if (!resource.metadata.finalizers?.includes(FINALIZER)) return;
-  // The witness needs no way into the addon's cluster, and an orphaning waits for no dependent.
+  // The witness is read first: that needs no access to the addon's cluster, and an orphaning waits for no dependent.
   if (status.deletionGuard && (await isWitnessOrphaned(services.home.client, resource)))
     services.addons.orphaning.add(keyOf(resource));
   const orphan = await mustOrphan(pass, services);

@@ -50,7 +50,7 @@ export async function areObjectsOrphaned(
     const live = await about(client, entry, () => client.get(entry));
     if (!live) continue;
     if (refersTo(resource.metadata, live)) return false;
-    // A restored object has never had one.
+    // A restored object has never had an owner reference, so its lack of one proves nothing.
     const wasApplied = entry.fields !== undefined && entry.uid === live.metadata.uid;
     stripped ||= wasApplied && ownerOf(live) === keyOf(resource) && !isProtected(live);
   }

@@ -134,7 +134,7 @@ export const commonSpec = {
         default: true,
         description: "Restores the last healthy revision after the timeout.",
       },
-      // These two have no default, since one would change every stored request's hash.
+      // `rollbackOn` and `soak` have no schema default, since one would change every stored request's hash.
       rollbackOn: {
         type: "string",
         enum: ["Upgrade", "AnyChange"],

@@ -82,7 +82,8 @@ export class Controller {
     this.selections = new Selections(catalog, this.wakeups, wakeFor);
     this.services = {
       ...{ kinds, catalog, renderer: options.renderer },
-      // A dead connection shows in one watch at a time, and the addons' must not be the last.
+      // When any watch finds that etcd was restored, the addons are listed again at once:
+      // their own watch may notice last.
       home: clusterFor({ ...options, onRewind: () => this.services.addons.relist() }),
       shard,
       members: new Members({

@@ -69,7 +69,8 @@ export async function renderValues(
     parameters,
   });
   await validatePackageChecks(rendered.healthChecks);
-  // The home's labels need a permission too, and an addon that release 0.1.0 installed may still own that Namespace.
+  // The package's Namespace is included: labelling it needs a permission, and an addon
+  // from release 0.1.0 may still own it.
   return { ...sampleOf(rendered, rendered.namespace), given: { namespace, parameters } };
 }
 

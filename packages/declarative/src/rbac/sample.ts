@@ -53,7 +53,7 @@ async function sampleValues(content: Package, namespace: string, sampler: Sample
 
   const layered = async (input: string): Promise<[string, Outcome]> => {
     const outcome = await renderWith(BASE_VALUES, input);
-    // The two may ask for things that exclude each other.
+    // A ci/ file may conflict with the base values, so it is tried alone too.
     const alone = outcome instanceof InputError && base ? await renderWith(input) : outcome;
     return [input, alone instanceof InputError ? outcome : alone];
   };

@@ -4,7 +4,10 @@ import { holdsGeneratedData, type RenderedHook, type RenderedObject } from "@cha
 
 type Marker = (rendered: RenderedObject | RenderedHook, desired: Desired) => Desired;
 
-/** The mark is in no hash, so it counts as no change of the addon. */
+/**
+ * Marks the objects with generated values, so that they are kept as long as the addon's claims are. The mark is in no
+ * hash, so it counts as no change of the addon.
+ */
 export function keepingValuesOf(all: readonly RenderedObject[]): Marker {
   const claims = claimsAmong(all.map(({ object }) => object));
   return (rendered, desired) => {

@@ -70,7 +70,7 @@ export function isStuck(pod: KubeObject, set: KubeObject, { failedSince, install
   if (!isRolledOutTo || labels?.[REVISION] === getField(set, "status.updateRevision")) return false;
   // The pod's timestamp is in whole seconds.
   const isMadeSince = (time = ""): boolean => Date.parse(creationTimestamp) > Date.parse(time) - 1000;
-  // Here older pods are the user's to replace, and may be of any revision.
+  // With OnDelete, pods from before the failed revision are the user's to replace, and may be of any revision.
   if (getField(set, "spec.updateStrategy.type") === "OnDelete") return isMadeSince(failedSince);
   // A revision that is neither the wanted nor the last complete one was given up half way.
   if (labels?.[REVISION] !== getField(set, "status.currentRevision")) return true;

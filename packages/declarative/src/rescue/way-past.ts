@@ -15,7 +15,10 @@ export interface Obstruction {
   isRollback: boolean;
 }
 
-/** `updateFirst` brings forward a write or a deletion that is due anyway. With neither, the refusal stands. */
+/**
+ * How to get past the addon's own webhook or policy; `undefined` if the refusal stands. `updateFirst` brings forward a
+ * write or a deletion that is due anyway.
+ */
 export function wayPast(obstruction: Obstruction): "updateFirst" | "bypass" | undefined {
   const { isDown, isOutdated, isWebhook, comesBeforeWebhooks, isRepair, replaces, isRollback } = obstruction;
   if (isOutdated && (isDown || replaces)) return "updateFirst";

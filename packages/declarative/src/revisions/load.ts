@@ -55,7 +55,7 @@ export async function loadRevision(
     ...(kind.scale && scale === "present" ? [kind.scale] : []),
   ])
     spec[field] = now[field];
-  // It has no bearing on the objects, and a fault in it must not stop a repair.
+  // `spec.upgrade` changes no object, and a fault in it must not stop a repair.
   if (takes(kind, "upgrade")) spec.upgrade = undefined;
   const addon = {
     ...readAddon(kind, { ...resource, spec }),

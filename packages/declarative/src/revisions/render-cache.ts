@@ -77,7 +77,10 @@ export class RenderCache {
     else this.found.delete(keyOf(resource));
   }
 
-  /** For a revision that has it not stored, as one of release 0.1.0. Nothing, after a restart. */
+  /**
+   * What the steps had found, for a revision that has not stored that, such as one from release 0.1.0. Empty after a
+   * restart.
+   */
   foundWhenApplied({ resource }: Addon): object {
     return this.found.get(keyOf(resource)) ?? {};
   }

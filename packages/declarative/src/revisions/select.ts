@@ -43,7 +43,7 @@ async function chosenBySet({ kind, resource, spec }: Addon, { revisions }: Sourc
   return { version, package: content, note: `it runs from its stored copy, since ${error.message}` };
 }
 
-/** An addon that simply follows its channel costs one question. */
+/** Asks the sources all that `choose` needs. For an addon that simply follows its channel, that is one query. */
 export async function readOffers(
   addon: Addon,
   catalog: Resolver,

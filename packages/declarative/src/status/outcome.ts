@@ -182,7 +182,7 @@ export function withCondition(
   return old ? conditions.map((each) => (each === old ? set : each)) : [...conditions, set];
 }
 
-/** It comes last, and only while it holds. */
+/** Adds the condition Drifted at the end of the list, or removes it if nothing has drifted. */
 function withDrift({ resource, redact }: Subject, conditions: Condition[], changes: ChangeSet): Condition[] {
   const others = conditions.filter(({ type }) => type !== DRIFTED);
   const message = shorten(redact(driftLines(changes).join("; ")), 1000);

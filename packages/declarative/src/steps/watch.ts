@@ -137,7 +137,8 @@ export class ObjectWatches {
       await pause(SWEEP_MS, signal);
       for (const [topic, watch] of this.byTopic) {
         const { failedAt = Infinity, clusterSignal, unused } = watch;
-        // An addon waits on nothing as its pass begins, so one sweep is not enough to tell.
+        // A watch ends only after two sweeps have found it unused, since an addon waits on
+        // nothing at the start of its pass.
         watch.unused = !isAwaited(topic);
         const isOver = signal.aborted || clusterSignal?.aborted || performance.now() - failedAt > RETRY_MS;
         if (!isOver && !(unused && watch.unused)) continue;

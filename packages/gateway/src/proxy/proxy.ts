@@ -29,7 +29,7 @@ export const VERBS: Record<string, string> = {
 export const MAX_PROXIED_MIB = 4;
 /** An API server gives up on a request after 60 s. */
 const ANSWER_MS = 70_000;
-/** Here the answer is a pod's or a node's, which the API server only passes on. */
+/** The paths whose answer comes from a pod or a node, and is only passed on by the API server. */
 const PASSED_ON = /^\/api\/v1\/(nodes|namespaces\/[^/]+\/(pods|services))\/[^/]+\/proxy(\/|$)/;
 
 export async function proxy(exchange: Exchange, route: ProxyRoute, caller: Caller, members: Members): Promise<void> {

@@ -30,7 +30,7 @@ const SHARED_BYTES = 100_000;
 const SHARED_TIMEOUT_MS = 5_000;
 /** A program that takes longer frees its slot, so that a stuck one blocks no other. */
 const SLOW_PROGRAM_MS = 1_000;
-/** However slow they are, and however many cores there are. */
+/** The most kustomize processes at once, however slow they are, and however many cores there are. */
 const MAX_PROGRAMS = 4;
 
 export function identityOf(object: Manifest): string {

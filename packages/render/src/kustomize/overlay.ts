@@ -126,7 +126,7 @@ function overlay(
       target: patch.selector,
       patch: forKustomize([{ op: "add", path: `/${MATCHED}${index}`, value: true }]),
     };
-    // A deleted object would take its mark with it, so the mark alone stands for the deletion.
+    // A deletion would remove the marker too. So only the marker is applied, and it stands for the deletion.
     if (deletes(patch)) return [mark];
     const body = copy(patch.body);
     if (!Array.isArray(body)) completePatchPorts(body as Marked, patch.typed.kind, objects);

@@ -58,7 +58,7 @@ function clusterOf({ metadata: { name, labels = {}, annotations = {} } }: KubeOb
   return { name, labels, annotations: Object.fromEntries(kept), secret: kubeconfigSecretOf(name) };
 }
 
-/** To wait for nodes too would hold up the network's addon for ever. */
+/** Nodes are not waited for: they get Ready only once the network addon is installed. */
 function hasControlPlane(cluster: KubeObject): boolean {
   const isInitialized = (condition: unknown): boolean =>
     getField(condition, "type") === "ControlPlaneInitialized" && getField(condition, "status") === "True";

@@ -14,7 +14,7 @@ export interface MemberHealth {
   patienceMs?: number;
 }
 
-/** These end by something outside the addon, however long that takes. */
+/** These waits depend on something outside the addon, so they never time out. */
 const NO_VERDICT = new Set([
   ...UNREACHABLE_REASONS,
   ...["DependencyNotReady", "SourceUnavailable", "Retrying", "Suspended"],

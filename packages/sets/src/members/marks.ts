@@ -40,7 +40,7 @@ export function membersOf(set: AddonResource, addons: Iterable<AddonResource>): 
   return members;
 }
 
-/** A renamed copy of a member is none. */
+/** A copy of a member under another name does not count as one. */
 export function isMemberOf(set: AddonResource, cluster: string, { metadata }: AddonResource): boolean {
   return (
     metadata.labels?.[SET_LABEL] === set.metadata.name &&

@@ -52,7 +52,7 @@ async function nextStep(
   const [installed, healthy] = [status?.version, status?.history?.[0]?.version];
   if (member?.spec?.digest === goal.digest || (installed && compareVersions(goal.version, installed) <= 0)) return goal;
   const query = { package: goal.package, channel, kubeVersion, installed, healthy };
-  // Any other failure leaves the addon its stored copy.
+  // Only a refused version counts here. After any other failure, the addon can run from its stored copy.
   const refusal = await catalog.resolve({ ...query, version: goal.version }).then(() => undefined, asRefusal);
   if (!refusal) return goal;
   const step = installed && (await catalog.resolve({ ...query, version: `<${goal.version}` }).catch(() => undefined));

@@ -75,7 +75,7 @@ export async function revise(
     );
     if (name !== undefined) candidate.values[key] = name;
   }
-  // What the target has not been asked for yet is no change to it.
+  // A release or value that the target lacks, as for a new cluster, is added to it, and makes no new revision.
   const target = stored.target && {
     ...stored.target,
     releases: { ...candidate.releases, ...stored.target.releases },

@@ -54,7 +54,8 @@ export function planRollout(stored: SetRecord, clusters: readonly Standing[], po
   const busyOn = (revision: "good" | "target"): number =>
     clusters.filter((each) => isIn(each, "Updating") && isOn(each, revision) && !isInstalling(each) && isInvolved(each))
       .length;
-  // A cluster that is ill on another revision takes no turn from the target, which may be its cure.
+  // A cluster that is unhealthy on another revision does not count against the
+  // concurrency: the target may be what mends it.
   let turns = policy.concurrency - busyOn("target");
   const start = (waiting: readonly Standing[], revision: "good" | "target"): void => {
     for (const { name } of waiting) if (!moves.has(name) && turns-- > 0) moves.set(name, revision);
@@ -67,7 +68,7 @@ export function planRollout(stored: SetRecord, clusters: readonly Standing[], po
     !isInstalling(cluster) &&
     (policy.opensAt <= policy.now || !cluster.member);
   start(progress?.front?.awaited.filter(mayStart) ?? [], "target");
-  // These were away for a rollout, or their own labels or Kubernetes have changed.
+  // These clusters missed a rollout, or their own labels or Kubernetes version have changed.
   const behind = offGood.filter((cluster) => !cluster.hindrance && !isAhead(cluster) && !isOn(cluster, "target"));
   turns -= busyOn("good");
   start(inWaveOrder(behind, policy), "good");

@@ -1,7 +1,7 @@
 import type { SetItem } from "../../src/model.ts";
 import type { Cell } from "./cells.ts";
 
-/** An empty one lets all through. `q` is words, which must all occur. */
+/** An empty filter matches everything. `q` is words, which must all occur. */
 export type Filters = Record<"q" | "health" | "set" | "namespace", string>;
 
 export const THIS_CLUSTER = "this cluster";

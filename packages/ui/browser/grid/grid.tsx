@@ -139,7 +139,7 @@ export function Grid({ layout: { rows, columns }, openId, isOld, onOpen }: Props
   );
 }
 
-/** No key is the header. A key that has gone gives way to the first. */
+/** With no key, it is 0, the header. A key that is no longer in the list gives the first item. */
 function indexOf(list: readonly { key: string }[], key: string | undefined): number {
   if (key === undefined) return 0;
   return list.findIndex((each) => each.key === key) + 1 || Math.min(1, list.length);

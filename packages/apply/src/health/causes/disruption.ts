@@ -4,7 +4,10 @@ import { viewOf } from "../view.ts";
 import { isLost, type DownNode } from "./down-nodes.ts";
 import type { PodFacts } from "./pod-facts.ts";
 
-/** All of its pods were ready at `healthySince`, so a younger one is a replacement. */
+/**
+ * Whether evictions or deletions of pods explain why the workload is unhealthy. All of its pods were ready at
+ * `healthySince`, so a younger one is a replacement.
+ */
 export function isDisrupted(
   workload: KubeObject,
   pods: readonly PodFacts[],

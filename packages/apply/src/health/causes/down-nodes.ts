@@ -74,7 +74,8 @@ export function healthDespiteNodes(
   if (lost.length === 0 || !rest.every(({ ready }) => ready)) return undefined;
   const nodes = [...new Set(awaited.flat())].sort();
   const cause = describeNodes(nodes, down);
-  // Each moment of being blocked starts a trial's clock again, so a pod that is ready between crashes would never fail it.
+  // Being blocked restarts a trial's clock. If a crashing pod counted as blocked between
+  // its crashes, the trial would never fail.
   const isCrashing = rest.some((pod) => pod.restarts >= CRASHES && isNew(pod, workload));
   const waits = isCrashing ? undefined : blocked(`it waits for ${cause}`);
   if (workload.kind !== "DaemonSet") return waits;

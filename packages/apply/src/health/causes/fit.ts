@@ -46,7 +46,7 @@ export function offerOf(node: KubeObject): Offer {
   return { name, labels, taints, allocatable: getField(node, "status.allocatable") as Strings | undefined };
 }
 
-/** Other pods are left out of it, so a node that is full still fits. */
+/** Whether the pod could run on this node if the node were empty. */
 export function fits({ labels, terms, tolerations, requests }: Needs, node: Offer): boolean {
   const meetsTerm = ({ matchExpressions = [], matchFields = [] }: Needs["terms"][number]): boolean =>
     matchExpressions.every((each) => meetsRequirement(each, node.labels[each.key])) &&

@@ -44,7 +44,7 @@ export function withMeter(environment: Environment, meter: Meter): Environment {
       return value;
     })
     .registerFunction("_loop(A, int): A", (range: unknown, steps: bigint) => {
-      // Once the limit is reached, even to list a map's keys is too much.
+      // This throws if the limit is already reached, before the keys of a large map are listed.
       meter.spend(1);
       meter.spend(itemsOf(range).length * Number(steps));
       return range;

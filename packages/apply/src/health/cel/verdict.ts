@@ -80,7 +80,7 @@ function needsWhole(check: HealthCheck): boolean {
 function variablesOf(object: KubeObject): Record<string, unknown> {
   const status = isRecord(object.status) ? { ...object.status } : {};
   if (Array.isArray(status.conditions)) {
-    // Without such a condition, `filter(…).all(…)` would be true. So it stays, and says nothing.
+    // A stale condition becomes Unknown. If it were removed, `filter(…).all(…)` would be true.
     status.conditions = status.conditions.map((each: object) =>
       isStale(each, object) ? { ...each, status: "Unknown", reason: "", message: "" } : each,
     );

@@ -19,8 +19,8 @@ export async function upgradeOnTrial(subject: Subject, spec: Spec): Promise<void
 }
 
 /**
- * Has the version on trial fail, the old one get healthy, and then takes the new one after all. It fails by a lapse
- * in its soak, since a short timeout would hold for the rollback's hooks too.
+ * Makes the version on trial fail, waits until the old one is healthy, and then upgrades again. The failure is a health
+ * check during the soak, since a short timeout would apply to the rollback's hooks too.
  */
 export async function rollBack(subject: Subject, client: KubeClient, old: Spec, spec: Spec): Promise<void> {
   const ref = await ownObjectOf(await subject.read(), client);
@@ -37,7 +37,7 @@ export async function rollBack(subject: Subject, client: KubeClient, old: Spec, 
   await subject.ready();
 }
 
-/** If it can be, one that a rollback does not spare. */
+/** An object of the addon's own to make unhealthy. It prefers one that holds no data, since a rollback spares those. */
 async function ownObjectOf(addon: AddonResource, client: KubeClient): Promise<ObjectRef> {
   const entries = addon.status?.inventory?.filter(({ hook }) => !hook) ?? [];
   for (const entry of entries.toSorted((a, b) => Number(holdsData(a)) - Number(holdsData(b)))) {

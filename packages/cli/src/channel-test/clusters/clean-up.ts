@@ -4,7 +4,7 @@ import { describeObject, messageOf, refOf, type KubeObject } from "@chandler/obj
 import { readWritten, type Written } from "../ledger.ts";
 import { waitWhile } from "../wait.ts";
 
-/** Deletes them, last first, and waits until they are gone. Gives a line for each that stays. */
+/** Deletes what a case has made, newest first, and waits until it is gone. Gives a line for each object that stays. */
 export async function cleanUp(admin: KubeClient, made: readonly Written[], timeoutMs: number): Promise<string[]> {
   const refusals = new Map<string, string>();
   let left: KubeObject[] = [];

@@ -44,7 +44,7 @@ export async function realCluster(connection: Connection, options: ClusterOption
       await remove(ledger.made);
       await remove((await liveClaims(admin, claims)).map(asWritten));
       for (const line of stays) progress(`warning: ${line}`);
-      // The next case would take what is left for the cluster's own.
+      // The test stops here, since the next case would mistake the leftovers for the cluster's own objects.
       if (stays.size > 0) throw new Error("not all that the test has made could be removed from the cluster");
     },
     async close() {

@@ -62,7 +62,7 @@ class Throwaway implements Cluster {
     const made = ledger.made.filter((each) => !operator.keepsForItself(each));
     const namespaces = made.filter(({ resource }) => resource === "namespaces");
     const others = made.filter((each) => !namespaces.includes(each));
-    // With two, no later case would find the namespaces that it expects.
+    // A control plane is reused only while it has at most one namespace from earlier cases.
     const isOnlyNamespace = namespaces.length + Number(this.namespace !== undefined) <= 1;
     this.namespace ??= namespaces[0]?.name;
     const canBeCleaned =

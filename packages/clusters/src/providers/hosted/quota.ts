@@ -18,7 +18,7 @@ export function quotaFor(size: string): number {
   return Math.min(LARGEST, Math.floor((bytes - wal) / 3));
 }
 
-/** It never falls, since the database may have grown up to it. */
+/** The etcd quota that the smallest volume allows. It is never lowered, since the database may have grown up to it. */
 export function raisedQuota(quota: string | undefined, claims: (KubeObject | undefined)[]): string {
   // While a volume is being grown, the claim asks for more than it has.
   const sizes = claims.flatMap((claim) =>

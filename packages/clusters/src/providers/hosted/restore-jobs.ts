@@ -11,7 +11,10 @@ import type { State } from "./status.ts";
 const BUMP = "--bump-revision=";
 const CONTAINER = "spec.template.spec.containers[0]";
 
-/** Jobs that exist keep theirs: all members need the same, and a Job that changed would run again. */
+/**
+ * The revision bump for a restore. Once a member's Job exists, its value is reused: all members need the same, and a
+ * Job that changed would run again.
+ */
 export async function readBump(context: HostedContext, settings: Settings, state: State): Promise<string> {
   for (let member = 0; member < settings.members; member++) {
     const name = `${context.resource.metadata.name}-${restoreJob(settings.restore?.number ?? 0, member)}`;

@@ -38,7 +38,8 @@ export function defragmentation(cluster: ClusterName, { members }: Settings, sta
     setField(cronJob, "spec.schedule", state?.alarm ? WHILE_FULL : DAILY);
     Object.assign(pod, {
       initContainers: [
-        // There is no such key. This fails under an alarm for corruption, which the last step would disarm too.
+        // Deleting an absent key fails under a corruption alarm. That stops the Job before its
+        // last step would disarm that alarm.
         step("check", "del", "/chandler/absent"),
         // It takes the members in turn.
         step("defrag", "defrag", "--command-timeout=8m"),

@@ -30,7 +30,7 @@ export async function probeWrites(
     const message =
       `${refusal}. CronJob ${cluster}-defrag frees what it can; if this lasts, delete objects in the cluster, ` +
       `or grow the claims data-${cluster}-etcd-N`;
-    // As stalled, it is shown ahead of the controllers, which lose their leases and end.
+    // Being stalled, this problem is shown ahead of its symptom: controllers that lose their leases and exit.
     const problem = new Problem("EtcdFull", message, { stalled: true, retry: RETRY_MS });
     return { state: { ...state, alarm: "NOSPACE" }, problem };
   }

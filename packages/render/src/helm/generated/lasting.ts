@@ -15,7 +15,10 @@ function isLeftToFill(object: Manifest): boolean {
   return isSecret(object) && !isToken && secretValues([object]).every((value) => value === "");
 }
 
-/** A time is worth nothing later, and an object with a random name is never found again. */
+/**
+ * Whether the object holds generated values that are worth keeping. A timestamp is not, nor is an object with a random
+ * name, which is never found again.
+ */
 export function holdsGeneratedData({ object, generated = [], readsItself }: ChartObject): boolean {
   if (!["Secret", "ConfigMap"].includes(groupKind(object))) return false;
   if (generated.some(({ path }) => isSameJson(path, ["metadata", "name"]))) return false;

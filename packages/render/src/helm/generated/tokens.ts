@@ -118,7 +118,7 @@ export function isTime(token: string): boolean {
   return TIME.exec(token)?.[0] === token;
 }
 
-/** The time in seconds differs between two renders only now and then, so a new revision takes it as it comes. */
+/** Whether the token is the present Unix time. Two renders seldom differ in it, so a new revision takes the new value. */
 export function isClock(token: string, now: number): boolean {
   return /^\d{10}$/.test(token) && Math.abs(Number(token) - now / 1000) < 600;
 }

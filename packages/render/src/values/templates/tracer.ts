@@ -23,7 +23,7 @@ interface Scope {
 
 /** Bitnami's library walks the values by a path in a text, which would read as a use of them all. */
 const VALUE_FROM_KEY = "common.utils.getValueFromKey";
-/** This one does too, only for the notes that helm prints. */
+/** This Bitnami helper also walks the values by a path, but only for the notes that helm prints. */
 const NOTE_ON_RESOURCES = "common.warnings.resources";
 
 export class Tracer {

@@ -17,7 +17,10 @@ export function agentAddons(spec: HostedSpec, address: string | undefined): NonN
   return [{ kind: "Addon", name: "konnectivity", namespace: AGENT.namespace, spec: { ...own, ...shared } }];
 }
 
-/** The addon alone would miss this: a DaemonSet that fits no node is healthy. */
+/**
+ * Throws if there are nodes, but no agent is ready. The agents' addon would miss that: a DaemonSet that fits no node is
+ * healthy.
+ */
 export async function checkAgents(spec: HostedSpec, member: Client): Promise<void> {
   const tunnel = settingsOf(spec).konnectivity;
   if (!tunnel) return;

@@ -63,7 +63,7 @@ function sidecar({ version }: Tunnel): object {
       `--cluster-cert=${PKI.mountPath}/apiserver.crt`,
       `--cluster-key=${PKI.mountPath}/apiserver.key`,
       `--kubeconfig=${PKI.mountPath}/konnectivity.conf`,
-      // Each look of an agent is a TokenReview.
+      // Each connection attempt of an agent costs a TokenReview.
       "--kubeconfig-qps=200",
       "--kubeconfig-burst=400",
       `--agent-namespace=${AGENT.namespace}`,

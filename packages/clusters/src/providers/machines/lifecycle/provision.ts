@@ -71,7 +71,7 @@ async function advance(context: MachineContext, jobs: Jobs): Promise<string | un
     throw error;
   });
   if (move && "failed" in move) throw jobs.fail(move.failed.reason, move.failed.message);
-  // A routine Job goes first, so that a long upgrade is not a time without snapshots.
+  // A routine Job goes first, so that snapshots are still taken during a long upgrade.
   const busy = await routine();
   return move && ("waiting" in move ? move.waiting : (busy ?? start(context, jobs, move.order)));
 }

@@ -15,7 +15,8 @@ export async function startRoutine(
   if (!order) return undefined;
   return start(context, jobs, order).catch((error: unknown) => {
     if (!(error instanceof Problem && error.options.stalled)) throw error;
-    // Such as a Secret for SSH that is gone, which a cluster at rest does not otherwise need.
+    // A routine that cannot start, say for a missing SSH Secret, is only noted: a
+    // cluster at rest still works without it.
     const hosts = order.machines.map(({ ip }) => ip);
     return void noteRoutine(context, { operation: order.operation, hosts }, undefined, error.message);
   });
