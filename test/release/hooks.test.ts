@@ -1,11 +1,11 @@
 // Release 0.1.0 applied install and upgrade hooks as ordinary objects. What it installed counts as revision 1.
 import { afterAll, expect } from "@jest/globals";
 import { Channels } from "../support/channel.ts";
-import { ROOT } from "../support/cli.ts";
+import { ROOT, chandler } from "../support/cli.ts";
 import { app, charts, hook, hookJob } from "../support/hook-charts.ts";
 import { Journal, end } from "../support/journal.ts";
 import { longTest } from "../support/long.ts";
-import { clusterRole, secret } from "../support/objects.ts";
+import { clusterRole, object, secret } from "../support/objects.ts";
 import { Operator } from "../support/operator.ts";
 import { until } from "../support/world.ts";
 import { Cluster } from "./cluster.ts";
@@ -60,7 +60,15 @@ longTest(
     expect(taken.chartRelease).toMatchObject({ action: "Takeover", revision: 1, pending: [] });
     expect(cluster.writes().slice(before).join("\n")).not.toMatch(/place\/(jobs|deployments|secrets)/);
 
-    await cluster.patch(addon, { spec: { parameters: { changed: true } } });
+    const parameters = { changed: true };
+    const changed = object(addon.apiVersion, addon.kind, addon.name, {
+      metadata: { namespace: addon.namespace },
+      spec: { package: "hooked", version: "1.0.0", parameters },
+    });
+    const diff = await chandler(["diff", "-f", "-", ...flags], { input: JSON.stringify(changed) });
+    expect(diff.stdout + diff.stderr).toContain("Secret place/login leaves the addon, and is kept");
+
+    await cluster.patch(addon, { spec: { parameters } });
     expect((await cluster.reaches(addon, "Healthy")).chartRelease).toMatchObject({ action: "Upgrade", revision: 2 });
     expect(await password()).toBe(first);
     await cluster.client.delete(addon);

@@ -100,7 +100,7 @@ export async function preview(given: Addon, context: PreviewContext): Promise<Pr
     secrets = state.secrets;
     const place = await previewNamespace(client, addon.resource, state.namespace, context.operator.namespace);
     const inventory = new Inventory(live?.status?.inventory);
-    const plan = await planAddon(target, addon, state, { inventory }, { leftovers: "prune" });
+    const plan = await planAddon(target, revised, state, { inventory }, { leftovers: "prune" });
     const dryRun = await runPlan(target, place.expectedBy(plan), { dryRun: true });
     const { changes, notes, ...result } = asPreview(dryRun, addon, release, state);
     notes.push(...notesOnDefinitions(await checkDefinitions(target, plan)), ...[...warnings].sort());
