@@ -6,7 +6,7 @@ import { expect, test } from "@jest/globals";
 import { execa } from "execa";
 import { chandler } from "../support/cli.ts";
 import { longTest } from "../support/long.ts";
-import { annotated, claim, configMap, deployment, secret } from "../support/objects.ts";
+import { annotated, claim, configMap, deployment, object, secret } from "../support/objects.ts";
 import { Handle, useWorld } from "../support/world.ts";
 
 const world = useWorld();
@@ -160,6 +160,26 @@ longTest("a pending release stalls, and nothing is written until helm has finish
   await shop.helm(["rollback", "shop"]);
   await addon.update({ upgrade: { timeout: "1m" } });
   await addon.ready("1.0.0");
+});
+
+longTest("a volume that only the release had stays for as long as its claim does", async () => {
+  await world.grant("volumes", [{ apiGroups: [""], resources: ["persistentvolumes"], verbs: ["get", "delete"] }]);
+  const volume = (claimName) =>
+    object("v1", "PersistentVolume", world.unique("disk"), {
+      spec: {
+        ...{ capacity: { storage: "1Gi" }, accessModes: ["ReadWriteOnce"], hostPath: { path: "/data" } },
+        claimRef: { namespace: "{{ .Release.Namespace }}", name: claimName },
+      },
+    });
+  const volumes = [volume("old"), volume("absent")];
+  const shop = await release({ "1.0.0": [configMap("a"), claim("old"), ...volumes], "2.0.0": [configMap("a")] });
+  await shop.put("1.0.0");
+
+  await (await shop.create({ version: "2.0.0" })).ready("2.0.0");
+  const live = await Promise.all(
+    volumes.map(({ apiVersion, kind, metadata: { name } }) => world.client.get({ apiVersion, kind, name })),
+  );
+  expect(live.map((each) => each !== undefined && !each.metadata.deletionTimestamp)).toEqual([true, false]);
 });
 
 longTest("without adopt a release is left alone, and one made after the install is not retired", async () => {

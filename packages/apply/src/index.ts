@@ -13,6 +13,7 @@ export {
 export type { Change, ChangeSet, RemoveResult } from "./change-set.ts";
 export { checkDefinitions, refuseDataLoss, uncheckedWarning } from "./crds/check.ts";
 export { alsoKeptWith, claimsAmong, isAmong, keptWith, keptWithNone } from "./data/kept-with.ts";
+export { isNeededByData } from "./data/needed.ts";
 export { ownsClaims } from "./data/stateful-set.ts";
 export { each } from "./each.ts";
 export { about, isTooLarge } from "./errors/api-errors.ts";

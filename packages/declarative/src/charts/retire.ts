@@ -1,5 +1,5 @@
 // The end of taking over a Helm release: what only the release had goes, and Helm forgets the rest.
-import { about, inApplyOrder, isProtected, lastOwnerOf, type Inventory } from "@chandler/apply";
+import { about, inApplyOrder, isNeededByData, isProtected, lastOwnerOf, type Inventory } from "@chandler/apply";
 import type { KubeClient } from "@chandler/kube";
 import { refOf, type KubeObject } from "@chandler/object";
 import { objectsOf, readHelmRecords } from "./helm-release.ts";
@@ -24,8 +24,10 @@ export async function retireRelease(
   for (const ref of inApplyOrder(refs, (each) => each).reverse()) {
     if (inventory.get(ref) ?? inventory.get({ ...ref, namespace: undefined })) continue;
     const live = await about(client, ref, () => client.get(ref));
-    if (live && mayPrune(live, name, namespace))
-      await about(client, ref, () => client.delete(ref, { uid: live.metadata.uid }));
+    if (!live || !mayPrune(live, name, namespace)) continue;
+    await about(client, ref, async () => {
+      if (!(await isNeededByData(client, live))) await client.delete(ref, { uid: live.metadata.uid });
+    });
   }
   // Helm finds a release by this label. The newest goes last, so that a restart still finds the release as it was.
   for (const { secret } of records)
