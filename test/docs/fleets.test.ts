@@ -24,12 +24,14 @@ longTest(
       expect(stdout).toMatch(
         /^coredns +2\/2[^]*^\+ +replicas: 3$[^]*^dns +3 +3 +3 +0[^]*RolledBack[^]*^coredns +3\/3/m,
       );
+      expect(stdout).toContain("within 15s: Deployment kube-system/coredns: 0 of 3 pods are ready");
       expect(stdout).toMatch(/\n2$/);
       expect(stderr).not.toMatch(/^Warning:/m);
     } finally {
       dev.kill("SIGINT");
       await dev;
     }
+    expect((await dev).stderr).toMatch(/^edge-3: starting etcd$/m);
   },
   300_000,
 );

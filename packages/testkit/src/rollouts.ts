@@ -7,6 +7,8 @@ const WORKLOADS = ["Deployment", "DaemonSet", "StatefulSet"].map((kind) => ({ ap
 /** No registry has an image with this tag. It lets a rollback be tried. */
 const NEVER_READY = ':no-such-tag"';
 
+const STATUS = { subresource: "status", fieldManager: "simulated-rollout" } as const;
+
 /** All that can be given a ready status. */
 export const SIMULATED: readonly ObjectType[] = [
   ...WORKLOADS,
@@ -21,7 +23,7 @@ export async function finishRollout(client: KubeClient, ref: ObjectRef, override
   const object = await client.get(ref);
   if (!object) throw new Error(`there is no ${ref.kind} ${ref.name}`);
   const status = { ...readyStatus(object), ...overrides };
-  await client.patch(ref, { status }, { subresource: "status", fieldManager: "simulated-rollout" });
+  await client.patch(ref, { status }, STATUS);
 }
 
 /** Finishes every rollout as it begins, until the signal aborts. */
@@ -29,6 +31,7 @@ export function simulateRollouts(
   client: KubeClient,
   signal: AbortSignal,
   types: readonly ObjectType[] = WORKLOADS,
+  onNeverReady?: (client: KubeClient, object: KubeObject) => Promise<void>,
 ): void {
   for (const selection of types) {
     new Informer(client, {
@@ -36,13 +39,34 @@ export function simulateRollouts(
       signal,
       shrink: (object) => object,
       onChange(_, object) {
+        if (!object || !isPending(object)) return;
+        const written = JSON.stringify(object.spec).includes(NEVER_READY)
+          ? onNeverReady?.(client.with({ signal }), object)
+          : finishRollout(client.with({ signal }), refOf(object));
         // It may be deleted at any moment.
-        if (object && isPending(object) && !JSON.stringify(object.spec).includes(NEVER_READY))
-          finishRollout(client.with({ signal }), refOf(object)).catch(() => undefined);
+        written?.catch(() => undefined);
       },
       onError: () => undefined,
     });
   }
+}
+
+/**
+ * For people to watch: all that can be is simulated, and a workload that never gets ready reports its pods as not
+ * ready. Without that it would look as if its controller were down.
+ */
+export function simulateCluster(client: KubeClient, signal: AbortSignal): void {
+  simulateRollouts(client, signal, SIMULATED, reportUnready);
+}
+
+async function reportUnready(client: KubeClient, workload: KubeObject): Promise<void> {
+  if (!WORKLOADS.some(({ kind }) => kind === workload.kind)) return;
+  const none =
+    workload.kind === "DaemonSet" ? { numberReady: 0, numberAvailable: 0 } : { readyReplicas: 0, availableReplicas: 0 };
+  const status = { ...readyStatus(workload), ...none, conditions: null };
+  // The version keeps this from replacing the status of a later spec.
+  const metadata = { resourceVersion: workload.metadata.resourceVersion };
+  await client.patch(refOf(workload), { metadata, status }, STATUS);
 }
 
 function isPending({ apiVersion, kind, metadata, status }: KubeObject): boolean {

@@ -4,7 +4,7 @@ import { TRUSTED_LABEL } from "@chandler/declarative/engine";
 import { writeKubeconfig } from "@chandler/declarative/kit";
 import type { KubeClient } from "@chandler/kube";
 import { MEMBER_MARKS } from "@chandler/sets";
-import { ControlPlane, SIMULATED, simulateRollouts } from "@chandler/testkit";
+import { ControlPlane, simulateCluster } from "@chandler/testkit";
 import type { PlaneOptions } from "./plane.ts";
 
 const FLEET_NAMESPACE = "clusters";
@@ -19,9 +19,10 @@ export async function* startMembers(
   await hub.create({ apiVersion: "v1", kind: "Namespace", metadata: { name: FLEET_NAMESPACE, labels } });
   for (let number = 1; number <= count; number++) {
     const name = `edge-${number}`;
-    const plane = await ControlPlane.start({ ...options, name });
+    const progress = (message: string): void => options.progress(`${name}: ${message}`);
+    const plane = await ControlPlane.start({ ...options, name, progress });
     yield plane;
-    if (options.simulateRollouts) simulateRollouts(plane.client, options.signal, SIMULATED);
+    if (options.simulateRollouts) simulateCluster(plane.client, options.signal);
     const ca = readFileSync(plane.certificateFile, "utf8");
     await hub.create({
       ...{ apiVersion: "v1", kind: "Secret" },

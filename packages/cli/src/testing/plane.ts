@@ -1,7 +1,7 @@
 // An operator on a throwaway control plane, for `dev` and for sandboxes.
 import { crdOf, deletionPolicyOf } from "@chandler/declarative/engine";
 import { operate, type OperateOptions } from "@chandler/declarative/operator";
-import { ControlPlane, SIMULATED, freePort, simulateRollouts } from "@chandler/testkit";
+import { ControlPlane, freePort, simulateCluster } from "@chandler/testkit";
 import { namespaceOf, type Operator } from "../operator.ts";
 import { ensureRenderers } from "../program/renderers.ts";
 
@@ -25,7 +25,7 @@ export async function startPlane(operator: Operator, options: PlaneOptions): Pro
     await plane.stop();
     throw error;
   }
-  if (options.simulateRollouts) simulateRollouts(plane.client, options.signal, SIMULATED);
+  if (options.simulateRollouts) simulateCluster(plane.client, options.signal);
   return plane;
 }
 
