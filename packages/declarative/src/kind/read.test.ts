@@ -38,7 +38,7 @@ test("an addon inside another resource reports each fault at its field there", (
   const error = errorOf(() => addonResource([odd], given, ["spec", "addons", 3]));
   expect(error.message.split("\n").sort()).toEqual([
     "spec.addons[3].spec.channel: must be text; put it in quotes",
-    "spec.addons[3].spec.size: must be a whole number",
+    "spec.addons[3].spec.size: must be a whole number; remove the quotes",
   ]);
   expect(error.path.slice(0, 4)).toEqual(["spec", "addons", 3, "spec"]);
 });

@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { isRecord, sha256 } from "@chandler/object";
 import type { Ajv, Options, ValidateFunction } from "ajv";
+import { suggest } from "../suggest.ts";
 import { formats } from "./formats.ts";
 import { loadAjv } from "./load-ajv.cjs";
 import type { Schema } from "./types.ts";
@@ -24,6 +25,8 @@ export const ajvOptions: Options = {
   ),
   formats,
 };
+
+const TYPES = ["string", "integer", "number", "boolean", "array", "object", "null"];
 
 type Precompiled = (given: typeof formats) => ValidateFunction;
 
@@ -62,7 +65,10 @@ export function forAjv(schema: Schema): object {
 
 /** A CRD has no way to forbid unknown fields, so the validator adds that. */
 export function close(schema: Schema): object {
-  const { properties, items, additionalProperties } = schema;
+  const { type, properties, items, additionalProperties } = schema;
+  // ajv refuses it too, but does not say which types there are.
+  if (typeof type === "string" && type && !TYPES.includes(type) && !schema["x-kubernetes-int-or-string"])
+    throw new Error(`there is no type "${type}"${suggest(type, TYPES)}`);
   const open = schema["x-kubernetes-preserve-unknown-fields"];
   return {
     ...schema,

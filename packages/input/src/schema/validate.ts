@@ -1,8 +1,7 @@
-import { InputError, copy, faultAt, isRecord, pathOfPointer, type Path } from "@chandler/object";
-import type { ErrorObject } from "ajv";
-import { suggest } from "../suggest.ts";
+import { InputError, copy, faultAt, isRecord, type Path } from "@chandler/object";
 import type { Document } from "../yaml/read.ts";
 import { compileSchema } from "./compile.ts";
+import { explain } from "./explain.ts";
 import type { Infer, Schema } from "./types.ts";
 
 const MAX_PROBLEMS = 10;
@@ -38,36 +37,4 @@ function dropNulls(value: unknown, schema: Schema): unknown {
     else if (field) dropNulls(item, field);
   }
   return value;
-}
-
-const TYPE_NAMES: Record<string, string> = {
-  string: "text",
-  integer: "a whole number",
-  number: "a number",
-  boolean: "true or false",
-  array: "a list",
-  object: "a mapping",
-};
-
-/** Never quotes a value, which may be a secret. */
-function explain(error: ErrorObject, root: unknown): { path: Path; problem: string } {
-  const path = pathOfPointer(error.instancePath, root);
-  const params = error.params as Record<string, string>;
-  const schema = error.parentSchema as Schema;
-  switch (error.keyword) {
-    case "additionalProperties": {
-      const name = params.additionalProperty ?? "";
-      return { path: [...path, name], problem: `unknown field${suggest(name, Object.keys(schema.properties ?? {}))}` };
-    }
-    case "required":
-      return { path: [...path, params.missingProperty ?? ""], problem: "is required" };
-    case "enum":
-      return { path, problem: `must be one of ${schema.enum?.join(", ")}` };
-    case "type": {
-      const advice = params.type === "string" && typeof error.data !== "object" ? "; put it in quotes" : "";
-      return { path, problem: `must be ${TYPE_NAMES[String(params.type)] ?? params.type}${advice}` };
-    }
-    default:
-      return { path, problem: error.message ?? "is not valid" };
-  }
 }

@@ -133,10 +133,10 @@ function checkTest(given: Infer<typeof test> | undefined): void {
 
 /** Checks the values of a package's parameters, and gives the patches that set them. */
 export function parameterPatches(settings: Settings, values: object, where: Document["where"]): Patch[] {
-  const checked = validate(settings.schema, { value: values, where }, "InvalidSpec", ["spec", "parameters"]);
+  const checked = checkValues(settings, values, where);
   return Object.entries(settings.parameters).flatMap(([name, { sets }]) =>
     sets.map(({ target, path, remove }): Patch => (drafts) => {
-      const value = (checked as Record<string, unknown>)[name];
+      const value = checked[name];
       const objects = drafts.map(({ origin }) => origin);
       // Checked even if the parameter has no value, so that `channel add` and `lint` find a wrong target.
       const places = objects.filter((object) => isTarget(target, object)).length;
@@ -145,4 +145,20 @@ export function parameterPatches(settings: Settings, values: object, where: Docu
       set(target, { [path]: remove && value !== undefined ? null : value })(drafts);
     }),
   );
+}
+
+function checkValues(settings: Settings, values: object, where: Document["where"]): Record<string, unknown> {
+  try {
+    const checked = validate(settings.schema, { value: values, where }, "InvalidSpec", ["spec", "parameters"]);
+    return checked as Record<string, unknown>;
+  } catch (error) {
+    // A faulty default is shown where it stands, and not in the resource. A mapping may be the user's to complete.
+    for (const [name, { schema }] of Object.entries(settings.parameters)) {
+      const { default: value } = schema as Schema;
+      if (value === undefined || typeof value === "object" || name in values) continue;
+      const path = ["parameters", name, "schema", "default"];
+      validate(schema as Schema, { value, where: settings.where }, "InvalidSpec", path);
+    }
+    throw error;
+  }
 }
