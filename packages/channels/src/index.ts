@@ -9,7 +9,7 @@ export { unpackArchive } from "./remote/archive.ts";
 export type { CredentialFile } from "./network/credentials.ts";
 export { fetchBytes, withoutSecrets } from "./network/download.ts";
 export { DEFAULT_TIMEOUT_MS } from "./network/settings.ts";
-export { Catalog, type Release, type VersionQuery } from "./selection/catalog.ts";
+export { Catalog, packageNotFound, type Release, type VersionQuery } from "./selection/catalog.ts";
 export { canStep, isUsable, selectPinned, offeredTo, selectNewest } from "./selection/select.ts";
 export { readPrivateKey } from "./signing/keys.ts";
 export { BUILT_IN, SAMPLE_VALUES_SUFFIX, SourceUnavailable, type Charts, type Package, type Source } from "./source.ts";

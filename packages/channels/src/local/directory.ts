@@ -99,7 +99,7 @@ export class DirectorySource implements Source {
   private access<T>(read: () => T): Promise<T> {
     try {
       const root = this.stat();
-      if (!root?.isDirectory()) throw new Error(root ? "it is a file; name its folder" : "there is no such folder");
+      if (!root?.isDirectory()) throw new Error(root ? "it is a file; name its folder" : absence(this.root));
       if (!this.stat("packages")?.isDirectory()) throw new Error("it has no packages folder");
       return Promise.resolve(read());
     } catch (error) {
@@ -108,6 +108,12 @@ export class DirectorySource implements Source {
       );
     }
   }
+}
+
+/** What is no path is most likely a channel's name, or an address without its scheme. */
+function absence(root: string): string {
+  const advice = "; a source is a folder or a whole URL, and a channel's name goes in spec.channel";
+  return `there is no such folder${/^[./]/.test(root) ? "" : advice}`;
 }
 
 /** A faulty package is reported to its own users, and does not make the whole source unavailable. */

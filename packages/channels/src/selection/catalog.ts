@@ -1,4 +1,4 @@
-import { suggest } from "@chandler/input";
+import { nearest, suggest } from "@chandler/input";
 import { InputError, fieldError } from "@chandler/object";
 import { parseChannel, type ChannelEntry } from "../channel.ts";
 import { BUILT_IN, type Package, type Source } from "../source.ts";
@@ -142,10 +142,7 @@ export class Catalog {
       return fieldError("ChannelNotFound", "spec.channel", `no source has a channel "${channel}"${hint}`);
     }
     const versions = (await known({ versionsOf: name })).sort(compareVersions).slice(-12).join(", ");
-    if (!versions) {
-      const hint = suggest(name, await known({ packages: true }));
-      return new InputError("PackageNotFound", `no source has a package "${name}"${hint}`);
-    }
+    if (!versions) return packageNotFound(name, await known({ packages: true }), this.sources);
     const passedOver =
       sources.length < this.sources.length ? `; to take it from a chart repository, put #${name} after its URL` : "";
     return version && isExact(version)
@@ -155,6 +152,12 @@ export class Catalog {
           `channel "${channel}" does not list ${name}; spec.version can pin: ${versions}`,
         );
   }
+}
+
+export function packageNotFound(name: string, known: string[], sources: readonly Source[]): InputError {
+  const needsSource = !nearest(name, known) && sources.every(({ location }) => location === BUILT_IN);
+  const advice = needsSource ? "; there is only the built-in source, and --channel adds others" : "";
+  return new InputError("PackageNotFound", `no source has a package "${name}"${advice}${suggest(name, known)}`);
 }
 
 function versionNotFound({ derived }: VersionQuery, problem: string): InputError {

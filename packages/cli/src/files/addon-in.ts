@@ -1,6 +1,6 @@
 import type { AddonKind, AddonResource } from "@chandler/declarative";
 import { convert, kindNamed, readAddon, type Addon } from "@chandler/declarative/engine";
-import { DNS_LABEL_PATTERN } from "@chandler/declarative/kit";
+import { DNS_LABEL_PATTERN, DNS_NAME_PATTERN } from "@chandler/declarative/kit";
 import { didYouMean, validate, type Document } from "@chandler/input";
 import { InputError, errorAt, getField, listAt, type Manifest } from "@chandler/object";
 import type { Operator } from "../operator.ts";
@@ -22,7 +22,7 @@ export const envelopeSchema = {
             .split(/\s+/)
             .map((name) => [name, anything]),
         ),
-        name: { type: "string", maxLength: 253, pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$" },
+        name: { type: "string", maxLength: 253, pattern: DNS_NAME_PATTERN },
         namespace: { type: "string", maxLength: 63, pattern: DNS_LABEL_PATTERN },
       },
     },
@@ -37,8 +37,10 @@ export function addonIn(
 ): Addon | undefined {
   const { value, where } = document;
   const isInGroup = kinds.some(({ group }) => value.apiVersion.startsWith(`${group}/`));
+  // Kubernetes itself has only v1 outside a group.
+  const lacksGroup = !value.apiVersion.includes("/") && value.apiVersion !== "v1";
   const isMisspelt = ({ kind, group }: AddonKind): boolean =>
-    kind === value.kind && didYouMean(value.apiVersion.replace(/\/.*/, ""), [group]) !== "";
+    kind === value.kind && (lacksGroup || didYouMean(value.apiVersion.replace(/\/.*/, ""), [group]) !== "");
   if (!isInGroup && !kinds.some(isMisspelt)) return undefined;
   const kind = kindNamed(kinds, value.kind, where);
   const invalid = (path: string[], problem: string): InputError => errorAt("InvalidSpec", where, path, problem);

@@ -1,9 +1,8 @@
 // What the sources offer: every package, or one in detail.
-import { Catalog, isExact, isSameVersion, offeredTo, type ChannelEntry, type Source } from "@chandler/channels";
+import { Catalog, isExact, isSameVersion, offeredTo, packageNotFound } from "@chandler/channels";
+import type { ChannelEntry, Source } from "@chandler/channels";
 import type { AddonKind } from "@chandler/declarative";
 import { isComposite } from "@chandler/declarative/engine";
-import { suggest } from "@chandler/input";
-import { InputError } from "@chandler/object";
 import { descriptionOf, isChart, listParameters, type Parameter } from "@chandler/render";
 import pLimit from "p-limit";
 import { shadowsOn, winnerOf, type Shadow } from "./shadows.ts";
@@ -92,7 +91,7 @@ export async function showPackage(name: string, asked: string | undefined, query
   const holdings = await holdingsOf(name, contents, kubeVersion);
   if (holdings.length === 0) {
     const names = (await Promise.all(contents.map((each) => each.names()))).flat();
-    throw new InputError("PackageNotFound", `no source has a package "${name}"${suggest(name, names)}`);
+    throw packageNotFound(name, names, query.sources);
   }
   const usable = await catalog.sourcesOf(name);
   const winner = winnerOf(channel, holdings, usable);

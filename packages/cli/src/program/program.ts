@@ -3,6 +3,7 @@ import { messageOf } from "@chandler/object";
 import { addInstalledToPath } from "@chandler/testkit/places";
 import { Command } from "commander";
 import { versionOf, type Operator } from "../operator.ts";
+import { withExamples } from "./flags.ts";
 
 export type Commands = Record<string, (operator: Operator) => Promise<Command>>;
 
@@ -62,14 +63,23 @@ export async function programOf(operator: Operator, commands: Commands): Promise
   const program = new Command(operator.name)
     .description(operator.description)
     .version(versionOf(operator) ?? "unknown")
+    .showHelpAfterError(`Addons are installed with kubectl apply. For all else, see: ${operator.name} --help`)
     // After a command, --version is that command's.
     .enablePositionalOptions();
-  for (const load of Object.values(commands)) program.addCommand(summarized(await load(operator)));
-  return program;
+  for (const load of Object.values(commands)) program.addCommand(await load(operator));
+  program.commands.forEach(addHelp);
+  return withExamples(program, {
+    "Start a throwaway cluster with the operator, and paste the line that it prints into another terminal":
+      "chandler dev --simulate-rollouts",
+    "Install an addon, and see how it does": "kubectl apply -f addon.yaml && chandler status -A",
+  });
 }
 
-/** A list of commands shows the first sentence of each. */
-function summarized(command: Command): Command {
-  command.commands.forEach(summarized);
-  return command.summary(command.description().replace(/\. .*/, "."));
+/** A list of commands shows the first sentence of each, and a mistake shows how to name an addon. */
+function addHelp(command: Command): void {
+  command.commands.forEach(addHelp);
+  command.summary(command.description().replace(/\. .*/, "."));
+  // kubectl also takes these as two words.
+  if (command.registeredArguments[0]?.name() === "kind/name")
+    command.showHelpAfterError(`usage: ${command.createHelp().commandUsage(command)}`);
 }

@@ -25,13 +25,16 @@ export interface Selected {
 export function loadKubeconfig({ kubeconfig, context }: KubeconfigOptions): Selected {
   const listed = process.env.KUBECONFIG?.split(delimiter).filter(Boolean) ?? [];
   const candidates = listed.length > 0 ? listed : [join(homedir(), ".kube", "config")];
-  const files = kubeconfig ? [kubeconfig] : candidates.filter((file) => existsSync(file));
+  const files = (kubeconfig ? [kubeconfig] : candidates).filter((file) => existsSync(file));
   const documents = files.map((file) => ({ file, content: readDocument(file) }));
   const name = context || documents.map(({ content }) => textOf(content["current-context"])).find(Boolean) || "";
   // Whoever names a file means another cluster than the pod's, even if the name is mistyped.
   if (!name && !kubeconfig && listed.length === 0 && process.env.KUBERNETES_SERVICE_HOST) return podAccount();
-  if (files.length === 0)
-    throw new KubeconfigError(`no kubeconfig at ${candidates.join(" or ")}; give --kubeconfig, or set KUBECONFIG`);
+  if (files.length === 0) {
+    if (kubeconfig) throw new KubeconfigError(`${kubeconfig}: there is no such kubeconfig`);
+    const advice = listed.length > 0 ? ", where KUBECONFIG points" : "; give --kubeconfig, or set KUBECONFIG";
+    throw new KubeconfigError(`no kubeconfig at ${candidates.join(" or ")}${advice}`);
+  }
 
   const all = (kind: EntryKind): { name: string; file: string; fields: Fields }[] =>
     documents.flatMap(({ file, content }) => entriesOf(content, kind).map((entry) => ({ ...entry, file })));
@@ -47,6 +50,8 @@ export function loadKubeconfig({ kubeconfig, context }: KubeconfigOptions): Sele
     return { context: name, namespace: chosen.text("namespace")?.trim(), cluster, user };
   }
   const known = all("context").map((entry) => entry.name);
+  if (!name && known.length === 0)
+    throw new KubeconfigError(`${files.join(", ")}: it has no contexts; is it a kubeconfig?`);
   const problem = name ? `no cluster for context "${name}"` : "no current context";
   throw new KubeconfigError(`${files.join(", ")}: ${problem}; its contexts: ${known.join(", ") || "none"}`);
 }
