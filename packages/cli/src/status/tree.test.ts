@@ -47,3 +47,8 @@ test("a set of 1,000 clusters is drawn by wave in a few lines, with the troubled
   ]);
   expect(drawTree(all, { colour: false, clusters: Infinity }).match(/Addon\//g)).toHaveLength(1000);
 });
+
+test("a set that is Ready with no cluster says so", () => {
+  const set = summary("AddonSet", "dns", { ready: true, rollout: { waves: [{ name: "rest", clusters: 0 }] } });
+  expect(drawTree([set], { colour: false })).toMatch(/Ready\n +└─ spec.clusterSelector matches no cluster of this/);
+});

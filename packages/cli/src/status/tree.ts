@@ -67,6 +67,8 @@ export function drawTree(summaries: Summary[], options: TreeOptions): string {
         ...(rest ? [leaf(rest, "gray")] : []),
       ],
     });
+    // Such a set is Ready, which would hide a mistyped selector.
+    if (set.ready && waves.length === 0) messages.push("spec.clusterSelector matches no cluster of this namespace");
     return [...remarks({ ...set, messages }), ...waves.map(drawWave)];
   };
 

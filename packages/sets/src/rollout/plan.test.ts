@@ -159,3 +159,12 @@ test("the status of 1,000 failed clusters is small", () => {
   expect(statusOf(situation)).toMatchObject({ clusters: 1000, failed: 1000 });
   expect(JSON.stringify([statusOf(situation), problemOf(situation).message]).length).toBeLessThan(25_000);
 });
+
+test.each([
+  [{}, "revision 2 (2), wave canary: "],
+  [{ releases: {} }, "revision 2, wave canary: "],
+])("a revision is named with the versions that it has (%#)", (target, start) => {
+  const [clusters, policy] = [clustersOf(["old Ready unfit", OLD]), policyWith()];
+  const plan = planRollout(recordWith(target), clusters, policy);
+  expect(problemOf({ ...plan, clusters, policy }).message).toContain(start);
+});

@@ -55,11 +55,17 @@ export function problemOf(situation: Situation): Problem | undefined {
 export function summaryOf({ record, clusters }: Situation): string {
   if (clusters.length === 0) return "no cluster matches";
   const subject = clusters.length === 1 ? "the one cluster is" : `all ${clusters.length} clusters are`;
-  return `${subject} healthy on revision ${record.good?.number} (${versionsIn(record.good).join(", ")})`;
+  return `${subject} healthy on ${describeRevision(record.good)}`;
+}
+
+/** It has no version until it fits a cluster. */
+function describeRevision(revision: Situation["record"]["good"]): string {
+  const versions = versionsIn(revision).join(", ");
+  return `revision ${revision?.number}${versions && ` (${versions})`}`;
 }
 
 function failureOf({ record: { good, target }, clusters, policy }: Situation): [string, string[], boolean] {
-  const cause = `revision ${target?.number} (${versionsIn(target).join(", ")}) failed: ${target?.failure?.message}`;
+  const cause = `${describeRevision(target)} failed: ${target?.failure?.message}`;
   const again = `it is tried again when the template, a value that it refers to, the channel or the annotation ${RETRY_ANNOTATION} changes`;
   if (!good || !policy.rollsBack) return ["Halted", [`the rollout has stopped, since ${cause}`, again], true];
   const returning = clusters.filter(
@@ -75,7 +81,7 @@ function progressOf(
   { wave, awaited, soakUntil }: NonNullable<RolloutPlan["front"]>,
 ): [string, string[]] {
   const { record, policy } = situation;
-  const where = `revision ${record.target?.number} (${versionsIn(record.target).join(", ")}), wave ${wave}`;
+  const where = `${describeRevision(record.target)}, wave ${wave}`;
   if (soakUntil) return ["Soaking", [`${where}: healthy, and must stay so until ${timestamp(soakUntil)}`]];
   const free = awaited.filter((cluster) => !isHeld(cluster));
   if (free.length === 0)
