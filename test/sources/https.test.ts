@@ -127,7 +127,7 @@ test("a file that fails troubles only its own readers, and one that is absent le
 test("a wrong path, or a site that has lost its files, is not taken for a source with nothing to say", async () => {
   const { web, source } = await site();
   const later = openSource(keep(new Publisher()).release("2.0.0").path);
-  const missing = unavailable("stable was not found; check the URL");
+  const missing = unavailable("stable was not found; check the URL, and put helm+ before that of a chart repository");
   await expect(resolve([openSource(`${web.url}/typo`, trusting), later])).rejects.toMatchObject(missing);
   await expect(resolve(source, { channel: "beta" })).rejects.toMatchObject({ reason: "ChannelNotFound" });
   const before = await source.revision();

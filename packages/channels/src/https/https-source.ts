@@ -46,7 +46,9 @@ export class HttpsSource implements Source {
     // A wrong path, a deployment under way or a denied request gives 404 for every file, so a 404 counts only if stable
     // exists.
     if (name !== "stable" && (await this.readChannel("stable"))) return undefined;
-    const advice = 'check the URL; a web server must have this file, even if it only says "manifests: []"';
+    const advice =
+      "check the URL, and put helm+ before that of a chart repository; " +
+      'a site of channels must have this file, even if it only says "manifests: []"';
     throw new SourceUnavailable(this.location, `stable was not found; ${advice}`);
   }
 
