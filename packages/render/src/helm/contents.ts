@@ -2,6 +2,8 @@
 import { unpackArchive, type Package } from "@chandler/channels";
 import { MiB, decodeText, limits, tooLarge } from "@chandler/input";
 import { InputError, messageOf, type Files } from "@chandler/object";
+import { asSavedCleanly } from "../package/text-files.ts";
+import { mayGenerate } from "./generated/functions.ts";
 
 const ARCHIVED_SUBCHART = /^(charts\/[^/]+\/)*charts\/[^/]+\.tgz$/;
 const TEMPLATE = /^(charts\/[^/]+\/)*templates\//;
@@ -17,6 +19,8 @@ export interface ChartContents {
   hasCrds: boolean;
   /** Whether a template, or a default value that may be run as one, holds the text. */
   mentions: (text: string) => boolean;
+  /** Whether any of its files, run as a template, may give another result each time. */
+  mayGenerate: boolean;
 }
 
 export async function contentsOf(chart: Package): Promise<ChartContents> {
@@ -34,6 +38,7 @@ export async function contentsOf(chart: Package): Promise<ChartContents> {
     outsideReferences: [...outside],
     hasCrds: files.some(([path]) => DEFINITION.test(path)),
     mentions: (text) => templates.some(([, content]) => content.includes(text)),
+    mayGenerate: files.some(([path, content]) => mayGenerate(Buffer.from(asSavedCleanly(content, path)).toString())),
   };
 }
 

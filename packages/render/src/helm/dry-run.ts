@@ -1,11 +1,13 @@
 // Renders a chart by a dry run of `helm install` or `upgrade`. `helm template` would get capabilities and revision wrong.
 import type { Package } from "@chandler/channels";
 import { readObjects } from "@chandler/input";
-import { CRD, InputError, describeRef, getField, groupKind, listAt, redact, type Manifest } from "@chandler/object";
+import { CRD, InputError, copy, describeRef, getField, groupKind, listAt, redact, scalarsIn } from "@chandler/object";
+import type { Manifest } from "@chandler/object";
 import type { ProgramOptions } from "@chandler/programs";
 import { setField } from "../patches/set-field.ts";
 import { contentsOf, type ChartContents } from "./contents.ts";
 import { withTwins } from "./generated/fields.ts";
+import { mayGenerate } from "./generated/functions.ts";
 import { withInstallOnly } from "./install-only.ts";
 import { prepared, readOutput } from "./output.ts";
 import { TIME_ZONES, withHelm, type Helm } from "./run.ts";
@@ -44,7 +46,8 @@ export async function dryRun(
       };
       const command = release.revision === 1 ? "install" : "upgrade";
       const first = await run(command).catch((error: Error) => Promise.reject(server.failure ?? error));
-      const paired = withTwins(first, await run(command, TIME_ZONES[1]), chart.location);
+      const second = mayDiffer(contents, release, server.lookups) ? await run(command, TIME_ZONES[1]) : copy(first);
+      const paired = withTwins(first, second, chart.location);
       if (command === "upgrade" || !["IsInstall", "IsUpgrade", ".Revision"].some(contents.mentions)) return paired;
       // A chart may refuse an upgrade of what is not installed yet.
       upgraded = await run("upgrade").catch((error: Error) =>
@@ -72,6 +75,11 @@ export async function dryRun(
   } finally {
     server.stop();
   }
+}
+
+/** `tpl` runs values as templates, and may do so with what `lookup` finds. */
+function mayDiffer(contents: ChartContents, { values }: HelmRelease, lookups: readonly Lookup[]): boolean {
+  return contents.mayGenerate || scalarsIn(values).some(mayGenerate) || lookups.length > 0;
 }
 
 /** Only helm knows which subcharts are enabled. It is given the chart without templates, which may need the CRDs. */

@@ -1,3 +1,4 @@
+import { devNull } from "node:os";
 import { join } from "node:path";
 import { writeJson } from "@chandler/input";
 import { InputError, isRecord, redact, scalarsIn, type Files } from "@chandler/object";
@@ -54,7 +55,8 @@ function isolatedIn(folder: string): Record<string, string | undefined> {
   return {
     ...Object.fromEntries(inherited.map((name) => [name, undefined])),
     ...Object.fromEntries(homes.map((name) => [name, join(folder, "none")])),
-    KUBECACHEDIR: join(folder, "cache"),
+    // No folder can be made there, so helm writes no cache that it would never read.
+    KUBECACHEDIR: devNull,
   };
 }
 

@@ -3,10 +3,11 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
-import { groupOf, listAt, secretValues } from "@chandler/object";
+import { getField, groupOf, listAt, secretValues } from "@chandler/object";
 import type { ClusterView, Lookup } from "./types.ts";
 
 const RESOURCE = /^\/(?:api\/(v1)|apis\/([^/]+\/[^/]+))(?:(?:\/namespaces\/([^/]+))?\/([^/]+)(?:\/([^/]+))?)?$/;
+const DISCOVERY = "APIGroupDiscoveryList";
 
 export class ViewServer {
   readonly lookups: Lookup[] = [];
@@ -20,8 +21,10 @@ export class ViewServer {
   private readonly answers = new Map<string, Promise<object | undefined>>();
 
   private readonly server = createServer((request, response) => {
-    const send = (code: number, body: object): void =>
-      void response.writeHead(code, { "Content-Type": "application/json" }).end(JSON.stringify(body));
+    const send = (code: number, body: object): void => {
+      const type = getField(body, "kind") === DISCOVERY ? discoveryTypeIn(request) : "application/json";
+      response.writeHead(code, { "Content-Type": type }).end(JSON.stringify(body));
+    };
     const refuse = (code: number, reason: string): void =>
       send(code, { apiVersion: "v1", kind: "Status", status: "Failure", code, reason, message: reason });
     this.answer(request).then(
@@ -47,14 +50,14 @@ export class ViewServer {
     this.server.close().closeAllConnections();
   }
 
-  private async answer({ method, url = "", headers }: IncomingMessage): Promise<object | undefined> {
+  private async answer(request: IncomingMessage): Promise<object | undefined> {
+    const { method, url = "" } = request;
     if (method !== "GET" || !url.startsWith(`${this.prefix}/`)) return undefined;
     const [path = ""] = url.slice(this.prefix.length).split("?");
     const { version, apis } = this.view;
     if (path === "/version") return version;
     // A `lookup` of an unknown kind also ends up at /api, but does not accept discovery's format.
-    if (path === "/api" && headers.accept?.includes("apidiscovery")) return { kind: "APIVersions", versions: ["v1"] };
-    if (path === "/apis") return { kind: "APIGroupList", groups: groupsOf([...apis.keys()]) };
+    if (/^\/apis?$/.test(path)) return discoveryTypeIn(request) ? discoveryOf(apis, path === "/api") : undefined;
 
     const [, core, apiVersion = core, namespace, resource, name] = RESOURCE.exec(path) ?? [];
     if (!apiVersion) return undefined;
@@ -82,12 +85,19 @@ export class ViewServer {
   }
 }
 
-function groupsOf(apiVersions: string[]): object[] {
-  const names = new Set(apiVersions.map(groupOf).filter(Boolean));
-  return [...names].map((name) => {
-    const versions = apiVersions
-      .filter((each) => groupOf(each) === name)
-      .map((groupVersion) => ({ groupVersion, version: groupVersion.slice(name.length + 1) }));
-    return { name, versions, preferredVersion: versions[0] };
-  });
+function discoveryTypeIn({ headers }: IncomingMessage): string | undefined {
+  return headers.accept?.split(",").find((type) => type.includes(DISCOVERY));
+}
+
+/** Aggregated discovery, which spares helm a request for each API. */
+function discoveryOf(apis: ClusterView["apis"], isCore: boolean): object {
+  const groups = new Map<string, object[]>();
+  for (const [apiVersion, served] of apis) {
+    const [group, version] = [groupOf(apiVersion), apiVersion.split("/").at(-1)];
+    const resources = served.map(({ name, kind, namespaced }) => {
+      return { resource: name, responseKind: { group, version, kind }, scope: namespaced ? "Namespaced" : "Cluster" };
+    });
+    if (isCore === (group === "")) groups.set(group, [...(groups.get(group) ?? []), { version, resources }]);
+  }
+  return { kind: DISCOVERY, items: [...groups].map(([name, versions]) => ({ metadata: { name }, versions })) };
 }
