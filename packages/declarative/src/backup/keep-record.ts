@@ -1,5 +1,6 @@
 // When a resource's record is written, and with what.
 import { BUILT_IN, isExact, type Release } from "@chandler/channels";
+import { isSameJson } from "@chandler/object";
 import type { AddonKind } from "../kind/options.ts";
 import { takesStatus } from "../kind/status-fields.ts";
 import type { AddonStatus } from "../kind/status.ts";
@@ -19,16 +20,11 @@ export interface RecordJob {
 
 /** The annotation's new value, if it needs one. */
 export async function nextRecord(
-  { kind, resource, status: whole, applying }: RecordJob,
+  job: RecordJob,
   revisions: Pick<RevisionStore, "keepSpec">,
 ): Promise<string | undefined> {
-  if (!takesStatus(kind, "backupRecovery")) return undefined;
-  // A kind's own field may have the name of a shared one.
-  const own = Object.fromEntries(Object.keys(kind.status ?? {}).map((field) => [field, undefined]));
-  const status: AddonStatus = { ...whole, ...own };
-  const hasRecord = resource.metadata.annotations?.[RECORD] !== undefined;
-  if (resource.metadata.deletionTimestamp || !(status.version ?? status.inventory?.length)) return undefined;
-  if (!hasRecord && objectsTellAll(kind, resource, status) && !mayMeetUpgradePath(resource, applying)) return undefined;
+  const [{ resource, applying }, status] = [job, statusToRecord(job)];
+  if (!status) return undefined;
 
   // The record names the release before it is applied, so it needs no second write until the addon is healthy.
   const { name, version, digest } = applying?.package ?? {};
@@ -44,11 +40,37 @@ export async function nextRecord(
   });
 }
 
-/** A small addon that is still as it was first installed, and holds back no version, is spared the write. */
+/**
+ * Whether the record may wait for a pass that leaves the status as it is. A backup that is taken in between brings back
+ * the version before, which harms no small addon. A step may change the status in every pass.
+ */
+export function mayFollow(job: RecordJob): boolean {
+  const [{ kind, resource }, status] = [job, statusToRecord(job)];
+  return !!status && !kind.steps?.length && isSmall(kind, resource, status) && !isSameJson(job.status, resource.status);
+}
+
+/** `undefined` if the resource needs no record. */
+function statusToRecord({ kind, resource, status: whole, applying }: RecordJob): AddonStatus | undefined {
+  if (!takesStatus(kind, "backupRecovery")) return undefined;
+  // A kind's own field may have the name of a shared one.
+  const own = Object.fromEntries(Object.keys(kind.status ?? {}).map((field) => [field, undefined]));
+  const status: AddonStatus = { ...whole, ...own };
+  const hasRecord = resource.metadata.annotations?.[RECORD] !== undefined;
+  if (resource.metadata.deletionTimestamp || !(status.version ?? status.inventory?.length)) return undefined;
+  const isSpared = !hasRecord && objectsTellAll(kind, resource, status) && !mayMeetUpgradePath(resource, applying);
+  return isSpared ? undefined : status;
+}
+
+/** A small addon that is still as it was first installed is spared the write. */
 function objectsTellAll(kind: AddonKind, resource: AddonResource, status: AddonStatus): boolean {
+  const { attempt, history = [] } = status;
+  return !attempt && history.length <= 1 && isSmall(kind, resource, status);
+}
+
+/** It has only Deployments and Services, and holds back no version. */
+function isSmall(kind: AddonKind, resource: AddonResource, { chartRelease, inventory = [] }: AddonStatus): boolean {
   const { approval, window } = resource.spec?.upgrade ?? {};
-  const { attempt, chartRelease, history = [], inventory = [] } = status;
-  if (approval === "Manual" || window || attempt || chartRelease || history.length > 1) return false;
+  if (approval === "Manual" || window || chartRelease) return false;
   return inventory.every((entry) => isFoundByMarks(kind, resource, entry));
 }
 

@@ -1,7 +1,7 @@
 // The one status writer. Steps return values and throw problems; only this turns them into status, events and logs.
 import { Inventory, ObjectProblem, Problem, SHARD, about, isTooLarge, shardOf } from "@chandler/apply";
 import type { Release } from "@chandler/channels";
-import { KubeClient, hasCode } from "@chandler/kube";
+import { KubeClient, LONGEST_DELAY_MS, hasCode } from "@chandler/kube";
 import {
   describeRef,
   formatPointer,
@@ -13,7 +13,7 @@ import {
   type KubeObject,
 } from "@chandler/object";
 import type { Logger } from "pino";
-import { nextRecord } from "../backup/keep-record.ts";
+import { mayFollow, nextRecord } from "../backup/keep-record.ts";
 import { RECORD } from "../backup/record.ts";
 import type { ChartRelease } from "../kind/chart-status.ts";
 import type { AddonKind } from "../kind/options.ts";
@@ -47,8 +47,8 @@ export interface StatusSink {
 export class StatusWriter {
   /** Goes into every status that this pass stores. */
   inventory: Inventory;
-  /** The record could not be written, so another pass must try. */
-  owesRecord = false;
+  /** When another pass must write the record, if this one has not. */
+  recordDueInMs: number | undefined;
   /** The resource as the server last returned it. */
   private latest: AddonResource;
   /** Values that no message may hold. */
@@ -119,13 +119,14 @@ export class StatusWriter {
 
   /** A refusal holds up nothing: a webhook that is down may be the very thing that this pass is to mend. */
   private async storeRecord(status: AddonStatus, applying?: Release): Promise<void> {
+    if (mayFollow({ kind: this.kind, resource: this.latest, status, applying })) return void (this.recordDueInMs = 0);
     const annotations = await this.recordFor(status, applying);
     if (!annotations) return;
     const metadata = { uid: this.resource.metadata.uid, annotations };
     try {
       this.accept(await this.sink.client.patch(refOf(this.resource), { metadata }));
     } catch (error) {
-      this.owesRecord = true;
+      this.recordDueInMs = LONGEST_DELAY_MS;
       if (!hasCode(error, 404))
         this.sink.log.warn(`the annotation ${RECORD} could not be written: ${messageOf(error)}`);
     }
