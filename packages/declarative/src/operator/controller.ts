@@ -2,12 +2,13 @@
 import { lastOwnerOf } from "@chandler/apply";
 import type { Catalog } from "@chandler/channels";
 import { WorkQueue, pause, type WorkResult } from "@chandler/kube";
-import { identityOf, messageOf, refOf } from "@chandler/object";
+import { identityOf, messageOf, refOf, type KubeObject } from "@chandler/object";
 import type { Renderer } from "@chandler/render";
 import { ChartRenderer } from "../charts/chart-renderer.ts";
 import type { AddonKind } from "../kind/options.ts";
 import { askedSince, requestOf } from "../resource/request.ts";
 import { dependenciesOf, keyOf, type AddonKey, type AddonResource } from "../resource/resource.ts";
+import { isSetMember } from "../resource/set-member.ts";
 import type { Services } from "../reconcile/pass.ts";
 import { RenderCache } from "../revisions/render-cache.ts";
 import { Selections } from "../revisions/selections.ts";
@@ -23,6 +24,7 @@ import { Namespaces, namespaceTopic } from "../targets/namespaces.ts";
 import { ObjectCache } from "../targets/object-cache.ts";
 import { RepairBudget } from "../targets/repair-budget.ts";
 import { AddonCache } from "../watches/addon-cache.ts";
+import { Echoes } from "../watches/echoes.ts";
 import type { Metrics } from "./metrics.ts";
 import { Shard } from "../watches/shard.ts";
 import { UninstallGuard } from "./uninstall-guard.ts";
@@ -55,6 +57,7 @@ const DISCOVERY_INTERVAL_MS = 2_000;
 export class Controller {
   readonly queue: WorkQueue;
   private readonly wakeups = new Wakeups();
+  private readonly echoes = new Echoes((key) => this.queue.add(key));
   private readonly workingSet = new WorkingSet();
   private readonly events = new EventOutbox(() => this.queue.add(EVENTS, { background: true }));
   private readonly guard: UninstallGuard;
@@ -72,11 +75,9 @@ export class Controller {
       client: watching.client,
       repairs: new RepairBudget(),
       facts: new Facts(watching.client, () => this.wakeAll()),
-      objects: new ObjectCache(watching, shard, (object, via) => {
-        // A pass needs no wake-up for its own write.
-        const owner = via === "request" ? undefined : lastOwnerOf(object);
-        const waiting = this.wakeups.waitingFor(identityOf(refOf(object)));
-        this.wake(owner ? [owner, ...waiting] : waiting.filter((key) => key !== lastOwnerOf(object)), via);
+      objects: new ObjectCache(watching, shard, {
+        onChange: (before, after, via) => this.objectChanged(before, after, via),
+        onAnswer: (answer) => this.echoes.written(answer),
       }),
     });
     this.selections = new Selections(catalog, this.wakeups, wakeFor);
@@ -175,10 +176,13 @@ export class Controller {
     // The answer to a pass's own write may be the first to show a user's change, and the watch then has no news.
     const isNews = via !== "request" || isChangedByUser(before, after);
     const asking = after !== undefined && isNews && askedSince(after).anything;
-    if (asking) this.worker.noteAsking();
+    if (asking) this.worker.noteAsking(key);
+    // A set makes its addons by the hundred, and each of its passes looks at them all. Both are bulk work.
+    const isOfSet = isSetMember((after ?? before) as AddonResource);
+    const isUrgent = (asking || !after) && !(isOfSet && !before);
     // The installed and the last healthy version decide the next step of an upgrade path.
-    if (isNews || versionsOf(before) !== versionsOf(after)) this.wake([key], asking || !after ? via : "list");
-    this.wake(this.wakeups.waitingFor(key), via);
+    if (isNews || versionsOf(before) !== versionsOf(after)) this.wake([key], isUrgent ? via : "list");
+    this.wake(this.wakeups.waitingFor(key), isOfSet ? "list" : via);
     if (!before || !after) this.queue.add(GUARD, { background: via === "list" || this.queue.depth > 0 });
     const stillStored = after ? storedFor(after) : [];
     if (before && storedFor(before).some((digest) => !stillStored.includes(digest)))
@@ -189,6 +193,18 @@ export class Controller {
       [before, after].flatMap((addon) => (addon ? dependenciesOf(addon) : [])),
       via,
     );
+  }
+
+  private objectChanged(before: KubeObject | undefined, after: KubeObject | undefined, via: string): void {
+    const object = (after ?? before) as KubeObject;
+    const owner = after && lastOwnerOf(after);
+    const concerned = [before && lastOwnerOf(before), ...this.wakeups.waitingFor(identityOf(refOf(object)))];
+    this.wake(
+      concerned.filter((key): key is AddonKey => !!key && key !== owner),
+      via,
+    );
+    // A pass needs no wake-up for its own write.
+    if (owner && via !== "request" && !(via === "watch" && this.echoes.holdsBack(object))) this.wake([owner], via);
   }
 
   private wake(keys: AddonKey[], via = "watch"): void {
@@ -204,7 +220,8 @@ export class Controller {
     try {
       if (key === EVENTS) return await this.events.sendSome().then(() => ({}));
       if (key === GUARD) await this.guard.update(addons, shard);
-      else if (key !== TIDY) return await this.worker.work(key).finally(() => this.workingSet.release(key));
+      else if (key !== TIDY)
+        return await this.echoes.during(key, () => this.worker.work(key)).finally(() => this.workingSet.release(key));
       else if (addons.current)
         await revisions.tidy(
           () => addons.all(),

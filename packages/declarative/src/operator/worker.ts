@@ -27,7 +27,7 @@ export interface WorkerTools {
 }
 
 export class Worker {
-  private askedAt = 0;
+  private readonly askedAt = new Map<AddonKey, number>();
   private readonly startedAt = Date.now();
 
   constructor(
@@ -36,8 +36,8 @@ export class Worker {
   ) {}
 
   /** Notes that a resource has arrived with something new to act on. */
-  noteAsking(): void {
-    this.askedAt = performance.now();
+  noteAsking(key: AddonKey): void {
+    this.askedAt.set(key, performance.now());
   }
 
   async work(key: AddonKey): Promise<WorkResult> {
@@ -46,13 +46,14 @@ export class Worker {
     wakeups.clear(key);
     const resource = await addons.read(key);
     const kind = kinds.find(({ kind }) => kind === resource?.kind);
-    if (!resource || !kind) return (renders.forget(key), {});
+    if (!resource || !kind) return (renders.forget(key), this.askedAt.delete(key), {});
 
     const { namespace, name } = resource.metadata;
     const log = this.tools.log.child({ kind: kind.kind, namespace, name });
     const stopwatch = metrics.startPass(kind.kind.toLowerCase());
     const wakeOn = (topic: string): void => wakeups.add(key, topic);
-    const askedAt = askedSince(resource).anything ? this.askedAt : 0;
+    const askedAt = askedSince(resource).anything ? (this.askedAt.get(key) ?? performance.now()) : 0;
+    if (!askedAt) this.askedAt.delete(key);
     let soonest = Infinity;
     const result = await runPass(this.services, {
       ...{ kind, resource, askedAt, watchingSince: this.startedAt, log, wakeOn },
@@ -81,7 +82,7 @@ async function runPass(services: Services, pass: Pass): Promise<WorkResult> {
     if (!hasCode(error, 404)) pass.log.warn(`the status could not be written: ${messageOf(error)}`);
     return { failed: true, againInMs: 5_000 };
   }
-  if (pass.status.owesRecord) pass.wakeIn(LONGEST_DELAY_MS);
+  if (pass.status.recordDueInMs !== undefined) pass.wakeIn(pass.status.recordDueInMs);
   const retry = outcome.problem ? outcome.problem.options.retry : "never";
   return retry === "never" ? {} : { failed: true, againInMs: retry };
 }

@@ -12,15 +12,14 @@ export const DEFAULT_DNS_IP = "10.96.0.10";
 export async function readFacts(client: KubeClient, previous?: ClusterFacts): Promise<ClusterFacts> {
   const read = (apiVersion: string, kind: string, namespace: string, name: string): Promise<unknown> =>
     client.get({ apiVersion, kind, namespace, name }).catch(ignoring(403));
-  const [version, apiService, dnsService, kubeletConfig, clusterInfo, proxyConfig, slice] = await Promise.all([
-    client.serverVersion(),
-    read("v1", "Service", "default", "kubernetes"),
-    read("v1", "Service", "kube-system", "kube-dns"),
-    read("v1", "ConfigMap", "kube-system", "kubelet-config"),
-    read("v1", "ConfigMap", "kube-public", "cluster-info"),
-    read("v1", "ConfigMap", "kube-system", "kube-proxy"),
-    read("discovery.k8s.io/v1", "EndpointSlice", "default", "kubernetes"),
-  ]);
+  // One at a time, since each of many clusters would otherwise keep seven connections open.
+  const version = await client.serverVersion();
+  const apiService = await read("v1", "Service", "default", "kubernetes");
+  const dnsService = await read("v1", "Service", "kube-system", "kube-dns");
+  const kubeletConfig = await read("v1", "ConfigMap", "kube-system", "kubelet-config");
+  const clusterInfo = await read("v1", "ConfigMap", "kube-public", "cluster-info");
+  const proxyConfig = await read("v1", "ConfigMap", "kube-system", "kube-proxy");
+  const slice = await read("discovery.k8s.io/v1", "EndpointSlice", "default", "kubernetes");
   const serviceIP = getField(apiService, "spec.clusterIP") as string | undefined;
   const addresses = [getField(dnsService, "spec.clusterIP"), embedded(kubeletConfig, "kubelet", "clusterDNS.0")];
   // A link-local address is that of a cache on each node, not of the Service.

@@ -23,6 +23,8 @@ interface Member {
 
 const PROBE_TIMEOUT_MS = 5_000;
 const RETRY_MS = 2_000;
+/** Reading the facts takes seven requests, and a probe two. */
+const PROBES_PER_READ = 4;
 
 /**
  * The other clusters that addons are installed into. A loop for each finds out whether it answers, so that no pass
@@ -76,7 +78,8 @@ export class Members {
     const { client, facts } = member.cluster;
     // /version answers anyone, whereas /api also shows whether the credentials are accepted.
     await client.with({ timeoutMs: PROBE_TIMEOUT_MS, retries: 0 }).transport.json({ method: "GET", path: "/api" });
-    await facts.refresh();
+    // After an outage, the cluster may have been upgraded.
+    await facts.get(performance.now() - (member.problem ? 0 : PROBES_PER_READ * this.options.intervalMs));
   }
 }
 

@@ -6,6 +6,12 @@ import type { AddonKey } from "../resource/resource.ts";
 import type { Shard } from "../watches/shard.ts";
 import { watch, type Watch, type Watching } from "../watches/watching.ts";
 
+export interface ObjectListener {
+  onChange: (before: CachedObject | undefined, after: CachedObject | undefined, via: string) => void;
+  /** Gets the answer to each write, even if the watch has been faster. */
+  onAnswer: (answer: KubeObject) => void;
+}
+
 /** Watches the objects that addons own, and no others. The watch of a kind starts when an addon first has one. */
 export class ObjectCache {
   private readonly watches = new Map<string, Watch<CachedObject>>();
@@ -14,7 +20,7 @@ export class ObjectCache {
   constructor(
     private readonly watching: Watching,
     private readonly shard: Shard,
-    private readonly onChange: (object: CachedObject, via: string) => void,
+    private readonly listener: ObjectListener,
   ) {}
 
   /** `undefined` does not mean that there is no such object: only a request can tell that. */
@@ -46,6 +52,7 @@ export class ObjectCache {
   }
 
   remember(answer: KubeObject): void {
+    this.listener.onAnswer(answer);
     // No event would ever correct an object that the watch does not select.
     if (this.isWatched(answer) && answer.metadata.labels?.[OWNER] !== undefined && this.shard.holds(answer))
       this.watches.get(typeKey(answer))?.informer.remember(answer);
@@ -67,14 +74,14 @@ export class ObjectCache {
       onChange: (before, after, via) => {
         if (before && !after && kind === "Job" && via === "watch")
           this.deletedJobs.set(before.metadata.uid ?? "", before);
-        for (const object of [before, after]) if (object) this.onChange(object, via);
+        this.listener.onChange(before, after, via);
       },
       onError: (error) => {
         if (!hasCode(error, 404)) return;
         // The kind has gone, and its objects with it.
         stopping.abort();
         this.watches.delete(key);
-        for (const object of started.informer.values()) this.onChange(object, "list");
+        for (const object of started.informer.values()) this.listener.onChange(object, undefined, "list");
       },
     });
     this.watches.set(key, started);

@@ -61,3 +61,12 @@ test("a fresh key does not wait behind a flood of urgent ones, and none of those
   expect(order.indexOf("fresh")).toBeLessThan(40);
   await queue.stop();
 });
+
+test("a fresh key starts at once, however much bulk work waits", async () => {
+  const { queue, runs } = queueOf(16, taking(1000));
+  for (let index = 0; index < 100; index++) queue.add(`bulk${index}`, { background: true });
+  await jest.advanceTimersByTimeAsync(1);
+  queue.add("fresh");
+  await jest.advanceTimersByTimeAsync(1);
+  expect(runs.slice(13)).toEqual(["bulk13", "fresh"]);
+});

@@ -21,6 +21,7 @@ const SLOW_PROGRAM_MS = 2_000;
 export const LONGEST_DELAY_MS = 30_000;
 const STUCK_PER_WORKER = 16;
 const MAX_URGENT = 32;
+const BULK_SHARE = 7 / 8;
 
 /** A key is queued only once, however often it is added, and never runs twice at the same time. */
 export class WorkQueue {
@@ -82,9 +83,7 @@ export class WorkQueue {
   private dispatch(): void {
     const { concurrency } = this.options;
     while (this.open && this.placesTaken < concurrency && this.running.size < concurrency * STUCK_PER_WORKER) {
-      // Every eighth key comes from the background queue, so that it advances however busy the cluster is.
-      const [key] =
-        this.urgent.size > 0 && (++this.started % 8 || !this.background.size) ? this.urgent : this.background;
+      const key = this.next();
       if (key === undefined) return;
       this.urgent.delete(key);
       this.background.delete(key);
@@ -96,6 +95,15 @@ export class WorkQueue {
         Promise.resolve(key).then((key) => this.run(key)),
       );
     }
+  }
+
+  private next(): string | undefined {
+    const { concurrency } = this.options;
+    const [[urgent], [background]] = [this.urgent, this.background];
+    // Bulk work leaves some places free, so that a repair starts at once.
+    if (urgent === undefined) return this.placesTaken < Math.ceil(concurrency * BULK_SHARE) ? background : undefined;
+    // Every eighth key comes from the background queue, so that it advances however busy the cluster is.
+    return ++this.started % 8 ? urgent : (background ?? urgent);
   }
 
   private async run(key: string): Promise<void> {
