@@ -55,6 +55,8 @@ spec:
               valueFrom:
                 fieldRef:
                   fieldPath: metadata.namespace
+            # A smaller young generation saves tens of MiB, at no cost in speed.
+            - { name: NODE_OPTIONS, value: --max-semi-space-size=8 }
           # Declared, so that the scheduler keeps two replicas off one node.
           ports:
             - { name: metrics, containerPort: 9780 }
@@ -68,7 +70,7 @@ spec:
             httpGet: { path: /readyz, port: health }
             timeoutSeconds: 5
           resources:
-            requests: { cpu: 100m, memory: 128Mi }
+            requests: { cpu: 100m, memory: 256Mi }
             limits: { cpu: "2", memory: 1Gi }
           securityContext:
             allowPrivilegeEscalation: false
