@@ -14,7 +14,8 @@ import type { Row } from "./table.ts";
 import { addon, placeOf } from "./workloads.ts";
 
 const CHART = "hack/benchmark/shop";
-const FILES = ["Chart.yaml", "values.yaml", "templates/_helpers.tpl", "templates/all.yaml"];
+const TEMPLATE = "templates/all.yaml";
+const FILES = ["Chart.yaml", "values.yaml", "templates/_helpers.tpl", TEMPLATE];
 const OBJECTS = 10;
 
 interface Release {
@@ -27,23 +28,29 @@ export async function charts(bench: Bench): Promise<Row[]> {
     metadata: placeOf("shop", index),
     values: { replicas: 1 + (index % 5), tenant: `tenant-${index}` },
   }));
-  const ours = await withChandler(bench, releases);
+  const files = Object.fromEntries(FILES.map((file) => [file, readFileSync(join(CHART, file), "utf8")]));
+  const ours = await withChandler(bench, releases, files);
+  const random = (files[TEMPLATE] ?? "").replace(".Values.tenant | sha256sum", "randAlphaNum 64");
+  const generating = await withChandler(bench, releases, { ...files, [TEMPLATE]: random });
+  const helmInstall = { name: "helm install", value: await withHelm(releases) };
   const time = { figure: `Install ${releases.length} charts of ${OBJECTS} objects`, value: ours.seconds, unit: "s" };
   const flux = bench.flux && (await withFlux(bench.flux, bench.channels.path, releases));
   return [
-    { ...time, peer: { name: "helm install", value: await withHelm(releases) }, mostTimes: 1 / 2 },
+    { ...time, peer: helmInstall, mostTimes: 1 / 2 },
     ...(flux ? [{ ...time, peer: { name: "Flux HelmReleases", value: flux.seconds }, mostTimes: 1 }] : []),
-    { figure: "Programs started by a restart with those", value: ours.programs, most: 0 },
-    { figure: "Writes by that restart", value: ours.writes, most: 0 },
+    { figure: "The same, each with a random password", value: generating.seconds, unit: "s", peer: helmInstall },
+    { figure: "Programs started by a restart with those", value: ours.programs + generating.programs, most: 0 },
+    { figure: "Writes by that restart", value: ours.writes + generating.writes, most: 0 },
   ];
 }
 
 function withChandler(
   bench: Bench,
   releases: Release[],
+  files: Record<string, string>,
 ): Promise<{ seconds: number; programs: number; writes: number }> {
   const { channels } = bench;
-  channels.add("shop", Object.fromEntries(FILES.map((file) => [file, readFileSync(join(CHART, file), "utf8")])));
+  channels.add("shop", files);
   const resources = releases.map(({ metadata, values }) => addon(metadata, { package: "shop", parameters: values }));
   return Cluster.use(async (cluster) => {
     const sample = join(cluster.plane.folder, "sample.yaml");

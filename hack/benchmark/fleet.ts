@@ -4,11 +4,12 @@ import { join } from "node:path";
 import { KubeClient, connect } from "@chandler/kube";
 import { refOf, type KubeObject } from "@chandler/object";
 import pLimit from "p-limit";
-import { CONCURRENCY, Cluster, seconds } from "./cluster.ts";
+import { CONCURRENCY, Cluster } from "./cluster.ts";
 import { openDoor } from "./door.ts";
 import { install, type Bench, type Cost } from "./install.ts";
 import { Probe, spreadOf } from "./latency.ts";
 import type { Row } from "./table.ts";
+import { rowsBesideFloor, timed, type Timing } from "./timing.ts";
 import { NAMESPACES, OLD, addon, caches, webObjects } from "./workloads.ts";
 
 const PACKAGES = Array.from({ length: 10 }, (_, index) => `web${index}`);
@@ -19,14 +20,20 @@ interface Member {
   kubeconfig: string;
 }
 
+interface Fleet {
+  hub: Cluster;
+  servers: Cluster[];
+  members: Member[];
+}
+
 export async function fleet(bench: Bench): Promise<Row[]> {
   const [many, few] = [Math.round(bench.count / 10), Math.round(bench.count / 100)];
   const least = await withFleet(many, floor);
-  const large = await withFleet(many, (hub, members) => rollOut(bench, hub, members));
-  const small = await withFleet(few, (hub, members) => rollOut(bench, hub, members));
+  const large = await withFleet(many, (fleet) => rollOut(bench, fleet));
+  const small = await withFleet(few, (fleet) => rollOut(bench, fleet));
   const figure = `${PACKAGES.length} sets over ${many} clusters`;
   return [
-    { figure, value: large.seconds, unit: "s", peer: { name: "floor", value: least }, mostTimes: 2 },
+    ...rowsBesideFloor(figure, large, least, 2),
     { figure: "Peak memory with those", value: large.peakMiB, unit: "MiB", most: 300 },
     {
       ...{ figure: "Time for each cluster", value: (1000 * large.seconds) / many, unit: "ms" },
@@ -39,7 +46,7 @@ export async function fleet(bench: Bench): Promise<Row[]> {
   ];
 }
 
-function withFleet<T>(count: number, work: (hub: Cluster, members: Member[]) => Promise<T>): Promise<T> {
+function withFleet<T>(count: number, work: (fleet: Fleet) => Promise<T>): Promise<T> {
   const use = async (hub: Cluster, servers: Cluster[]): Promise<T> => {
     const members: Member[] = [];
     for (let index = 0; index < count; index++) {
@@ -47,7 +54,7 @@ function withFleet<T>(count: number, work: (hub: Cluster, members: Member[]) => 
       await server.create([{ apiVersion: "v1", kind: "Namespace", metadata: { name } }]);
       members.push({ name, kubeconfig: await openDoor(server, name) });
     }
-    const result = await work(hub, members);
+    const result = await work({ hub, servers, members });
     for (const [index, server] of servers.entries())
       await server.expectChildren(2 * PACKAGES.length * Math.ceil((count - index) / servers.length));
     return result;
@@ -56,8 +63,9 @@ function withFleet<T>(count: number, work: (hub: Cluster, members: Member[]) => 
 }
 
 function addonsOf(members: Member[]): (KubeObject & { spec: { package: string; targetNamespace: string } })[] {
-  return members.flatMap(({ name }) =>
-    PACKAGES.map((each) => {
+  // Package by package, so that the floor needs only one connection to each cluster.
+  return PACKAGES.flatMap((each) =>
+    members.map(({ name }) => {
       const spec = { package: each, targetNamespace: name };
       return { ...addon({ name: `${name}-${each}`, namespace }, spec), spec };
     }),
@@ -65,7 +73,7 @@ function addonsOf(members: Member[]): (KubeObject & { spec: { package: string; t
 }
 
 /** For each cluster and set: one resource on the hub, its children in the cluster, and one status. */
-async function floor(hub: Cluster, members: Member[]): Promise<number> {
+async function floor({ hub, servers, members }: Fleet): Promise<Timing> {
   const clients = new Map<string, KubeClient>();
   for (const { name, kubeconfig } of members) {
     const file = join(hub.plane.folder, name);
@@ -74,7 +82,7 @@ async function floor(hub: Cluster, members: Member[]): Promise<number> {
   }
   const resources = addonsOf(members);
   const reached = await hub.watchVersions(resources);
-  return seconds(async () => {
+  return timed([hub, ...servers], async () => {
     await pLimit(CONCURRENCY).map(resources, async (resource) => {
       const { package: name, targetNamespace } = resource.spec;
       await hub.account.apply(resource);
@@ -89,9 +97,8 @@ async function floor(hub: Cluster, members: Member[]): Promise<number> {
 /** Timed from the sets' creation. Meanwhile, an addon on the hub drifts, in turns with a bare apply. */
 async function rollOut(
   bench: Bench,
-  hub: Cluster,
-  members: Member[],
-): Promise<Cost & { driftMs: number; applyMs: number }> {
+  { hub, servers, members }: Fleet,
+): Promise<Cost & Timing & { ownSeconds: number; driftMs: number; applyMs: number }> {
   const [cache] = caches(1) as [KubeObject];
   const { operator } = await install(hub, bench, [cache], OLD, 2);
   await hub.create(
@@ -109,9 +116,9 @@ async function rollOut(
       rollout: { maxConcurrent: "100%" },
     },
   }));
-  const rollout = seconds(() => hub.create(sets).then(() => reached("1.0.0")));
+  const rollout = operator.timed([hub, ...servers], () => hub.create(sets).then(() => reached("1.0.0")));
   const { drifts, applies } = await probe.during(rollout, cache);
-  const cost = { seconds: await rollout, peakMiB: (await operator.writesOnceIdle(), operator.peakMiB()) };
+  const cost = { ...(await rollout), peakMiB: (await operator.writesOnceIdle(), operator.peakMiB()) };
   await operator.stop();
   return { ...cost, driftMs: spreadOf(drifts).medianMs, applyMs: spreadOf(applies).medianMs };
 }

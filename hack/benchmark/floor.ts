@@ -1,16 +1,18 @@
 // The least that any operator must do: apply each child, already rendered, and write one status for each resource.
 import { keyOf } from "@chandler/declarative/kit";
 import { refOf, type KubeObject } from "@chandler/object";
-import { CONCURRENCY, seconds, type Cluster } from "./cluster.ts";
 import pLimit from "p-limit";
+import { CONCURRENCY, type Cluster } from "./cluster.ts";
+import { timed, type Timing } from "./timing.ts";
 
 export async function floor(
-  { account }: Cluster,
+  cluster: Cluster,
   resources: KubeObject[],
   children: Map<string, KubeObject[]>,
   version: string,
   reached: (version: string) => Promise<unknown>,
-): Promise<number> {
+): Promise<Timing> {
+  const { account } = cluster;
   // Requests and resources are both bounded, so that one big package also runs at full concurrency.
   const request = pLimit(CONCURRENCY);
   const install = async (resource: KubeObject): Promise<void> => {
@@ -23,7 +25,7 @@ export async function floor(
     );
     await request(() => account.patch(refOf(resource), { status: { version } }, { subresource: "status" }));
   };
-  return seconds(() =>
+  return timed([cluster], () =>
     pLimit(CONCURRENCY)
       .map(resources, install)
       .then(() => reached(version)),

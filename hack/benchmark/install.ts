@@ -1,7 +1,8 @@
 // What the parts share: their settings, and a timed install by chandler.
 import type { KubeObject } from "@chandler/object";
-import { Cluster, seconds } from "./cluster.ts";
+import { Cluster } from "./cluster.ts";
 import { Operator } from "./operator.ts";
+import { timed, type Timing } from "./timing.ts";
 import { OLD, caches, type BenchChannels } from "./workloads.ts";
 
 export interface Cost {
@@ -19,9 +20,11 @@ export interface Bench {
   baseline?: Cost;
 }
 
-interface Install {
+interface Install extends Timing {
   operator: Operator;
-  seconds: number;
+  ownSeconds: number;
+  /** When the timing began. */
+  began: number;
   reached: (version: string, count?: number) => Promise<unknown>;
 }
 
@@ -35,10 +38,14 @@ export async function install(
 ): Promise<Install> {
   await cluster.create(resources);
   const reached = await cluster.watchVersions(resources);
-  const starting = Operator.start(cluster, channels.path);
-  const time = await seconds(() => starting.then(() => reached(version)));
+  let started!: Pick<Install, "operator" | "began" | "ownSeconds">;
+  const timing = await timed([cluster], async () => {
+    const [began, operator] = [performance.now(), await Operator.start(cluster, channels.path)];
+    await reached(version);
+    started = { operator, began, ownSeconds: operator.cpuSeconds() };
+  });
   await cluster.expectChildren(children);
-  return { operator: await starting, seconds: time, reached };
+  return { ...timing, ...started, reached };
 }
 
 export function installAlone(

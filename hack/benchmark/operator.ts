@@ -1,22 +1,33 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { readDocument } from "@chandler/input";
+import { getField } from "@chandler/object";
 import { eventually, freePort } from "@chandler/testkit";
 import type { Cluster } from "./cluster.ts";
 import { Process } from "./process.ts";
+import { timed, type Timing } from "./timing.ts";
 import { CHANDLER } from "./workloads.ts";
 
-/** The built `chandler run`, with its default settings but for a short poll of the channels. */
+const DEPLOYMENT = "manifests/manager/deployment.yaml";
+const VARIABLES = getField(
+  readDocument(readFileSync(DEPLOYMENT, "utf8"), DEPLOYMENT).value,
+  "spec.template.spec.containers.0.env",
+) as { name: string; value: string }[];
+const NODE_OPTIONS = VARIABLES.find(({ name }) => name === "NODE_OPTIONS")?.value;
+
+/** The built `chandler run`, with its default settings and the install's options for Node.js. */
 export class Operator extends Process {
   private port = 0;
 
   static async start({ kubeconfig, plane }: Cluster, channels: string, env?: NodeJS.ProcessEnv): Promise<Operator> {
     const port = await freePort();
-    const flags = [`--kubeconfig=${kubeconfig}`, `--channel=${channels}`, "--channel-interval=1s"];
+    const flags = [`--kubeconfig=${kubeconfig}`, `--channel=${channels}`];
     const addresses = [`--metrics-bind-address=127.0.0.1:${port}`, "--health-probe-bind-address=0"];
     const profile = process.env.CHANDLER_PROFILE
       ? ["--cpu-prof", `--cpu-prof-dir=${process.env.CHANDLER_PROFILE}`]
       : [];
     const args = [...profile, CHANDLER, "run", ...flags, ...addresses];
-    const operator = new Operator(process.execPath, args, join(plane.folder, "operator.log"), env);
+    const operator = new Operator(process.execPath, args, join(plane.folder, "operator.log"), { NODE_OPTIONS, ...env });
     operator.port = port;
     return operator;
   }
@@ -39,6 +50,13 @@ export class Operator extends Process {
       return busy ? undefined : sum(/^rest_client_requests_total\{method="(?!GET)\S* (\d+)/gm);
     };
     return eventually(look, 600_000, 1000);
+  }
+
+  /** Times work that it does. */
+  async timed(clusters: Cluster[], work: () => Promise<unknown>): Promise<Timing & { ownSeconds: number }> {
+    let ownSeconds = -this.cpuSeconds();
+    const timing = await timed(clusters, () => work().then(() => (ownSeconds += this.cpuSeconds())));
+    return { ...timing, ownSeconds };
   }
 
   resync(): void {

@@ -12,6 +12,7 @@ import { Probe, oneByOne, spreadOf } from "./latency.ts";
 import { Operator } from "./operator.ts";
 import { overlayOf, peer, writeFolder } from "./peers.ts";
 import type { Row } from "./table.ts";
+import { rowsBesideFloor, type Timing } from "./timing.ts";
 import { CHANDLER, NAMESPACES, NEW, NEWEST, OLD, bigAddon, caches, patchedAddons, webObjects } from "./workloads.ts";
 
 const SAMPLES = 100;
@@ -20,7 +21,7 @@ const isDeployment = ({ kind }: KubeObject): boolean => kind === "Deployment";
 async function floorOfCaches({
   channels,
   count,
-}: Bench): Promise<{ install: number; upgrade: number; applyMs: number }> {
+}: Bench): Promise<{ install: Timing; upgrade: Timing; applyMs: number }> {
   const children = await channels.render(caches(count));
   const pinned = caches(count).map((cache) => ({ ...cache, spec: { ...(cache.spec as object), version: NEW } }));
   const changed = new Map(
@@ -44,9 +45,11 @@ export async function main(bench: Bench): Promise<Row[]> {
   const least = await floorOfCaches(bench);
   const resources = caches(count);
   return Cluster.use(async (cluster) => {
-    const { operator, seconds: time, reached } = await install(cluster, bench, resources, OLD, 2 * count);
+    const installed = await install(cluster, bench, resources, OLD, 2 * count);
+    const { operator, reached } = installed;
     const installWrites = await operator.writesOnceIdle();
-    bench.baseline = { seconds: time, peakMiB: operator.peakMiB() };
+    const untilIdle = (performance.now() - installed.began) / 1000;
+    bench.baseline = { seconds: installed.seconds, peakMiB: operator.peakMiB() };
     operator.resync();
     const restWrites = (await operator.writesOnceIdle(2 * count)) - installWrites;
 
@@ -56,12 +59,13 @@ export async function main(bench: Bench): Promise<Row[]> {
 
     const writesBefore = await operator.writesOnceIdle();
     channels.offer(NEW);
-    const upgrade = await seconds(() => reached(NEW));
+    const upgrade = await operator.timed([cluster], () => (operator.resync(), reached(NEW)));
     const upgradeWrites = (await operator.writesOnceIdle()) - writesBefore;
     const peakMiB = operator.peakMiB();
 
     // The edits are made during a second upgrade, so that they do not slow the timed one. They go to its last addons.
     channels.offer(NEWEST);
+    operator.resync();
     await reached(NEWEST, 20);
     const amid = await oneByOne(
       resources.filter(({ metadata }) => metadata.namespace === NAMESPACES.toSorted().at(-1)).slice(-10),
@@ -77,16 +81,16 @@ export async function main(bench: Bench): Promise<Row[]> {
     channels.offer(OLD);
     const apply = { name: "one bare apply", value: least.applyMs };
     return [
+      ...rowsBesideFloor(`Install ${count} Memcached`, installed, least.install, 1.5),
+      { figure: "– until its events and records are written too", value: untilIdle, unit: "s" },
+      ...rowsBesideFloor("Upgrade them all", upgrade, least.upgrade, 2),
+      // Rounded, since the package is stored once for all.
       {
-        figure: `Install ${count} Memcached`,
-        value: time,
-        unit: "s",
-        peer: { name: "floor", value: least.install },
-        mostTimes: 2.5,
+        figure: "Writes for each, to install (2 children)",
+        value: Math.round((10 * installWrites) / count) / 10,
+        most: 5,
       },
-      { figure: "Upgrade them all", value: upgrade, unit: "s", peer: { name: "floor", value: least.upgrade } },
-      { figure: "Writes for each, to install (2 children)", value: installWrites / count, most: 5 },
-      { figure: "Writes for each, to upgrade", value: upgradeWrites / count, most: 5 },
+      { figure: "Writes for each, to upgrade", value: Math.round((10 * upgradeWrites) / count) / 10, most: 5 },
       { figure: "Writes at rest, and after a restart", value: restWrites + restartWrites, most: 0 },
       { figure: "One edit, median", value: edit.medianMs, unit: "ms", peer: apply, mostTimes: 10 },
       { figure: "One edit, p99", value: edit.p99Ms, unit: "ms", peer: apply, mostTimes: 40 },
@@ -96,9 +100,9 @@ export async function main(bench: Bench): Promise<Row[]> {
         figure: "One edit amid a bulk upgrade, median",
         value: amid.medianMs,
         unit: "ms",
-        peer: { name: "that upgrade", value: 1000 * upgrade },
+        peer: { name: "that upgrade", value: 1000 * upgrade.seconds },
       },
-      { figure: "Peak memory, installing", value: bench.baseline.peakMiB, unit: "MiB", most: 200 },
+      { figure: "Peak memory, installing", value: bench.baseline.peakMiB, unit: "MiB", most: 150 },
       { figure: "Peak memory, upgrading too", value: peakMiB, unit: "MiB", most: 200 },
     ];
   });
@@ -134,7 +138,7 @@ export async function packages(bench: Bench): Promise<Row[]> {
       floor(cluster, await cluster.create(resources), children, "1.0.0", await cluster.watchVersions(resources)),
     );
     const { seconds } = await installAlone(bench, resources, "1.0.0", [...children.values()].flat().length);
-    rows.push({ figure, value: seconds, unit: "s", peer: { name: "floor", value: least } });
+    rows.push({ figure, value: seconds, unit: "s", peer: { name: "floor", value: least.seconds } });
   }
   return rows;
 }

@@ -2,6 +2,8 @@ import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { openSync, readFileSync, readdirSync } from "node:fs";
 
+const TICKS_PER_SECOND = 100;
+
 /** A contender's process, which logs to a file and ends with this one. Its memory can be read on Linux only. */
 export class Process {
   private readonly child: ChildProcess;
@@ -21,6 +23,11 @@ export class Process {
 
   peakMiB(): number {
     return mibIn(`/proc/${this.child.pid}/status`, "VmHWM");
+  }
+
+  cpuSeconds(): number {
+    const [user, system] = textIn(`/proc/${this.child.pid}/stat`).replace(/.*\) /, "").split(" ").slice(11);
+    return (Number(user) + Number(system)) / TICKS_PER_SECOND;
   }
 
   /** With the programs that it is running, and with what they share counted once. */

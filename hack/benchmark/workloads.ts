@@ -92,7 +92,7 @@ export class BenchChannels {
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, text);
     }
-    this.entries.push({ name, version: "1.0.0" });
+    if (!this.entries.some((entry) => entry.name === name)) this.entries.push({ name, version: "1.0.0" });
     this.offer(OLD);
   }
 
