@@ -243,7 +243,7 @@ test("CAs that are gone or swapped are never replaced; a lost leaf or state is",
   expect((await cluster.object(STATE)).data).toMatchObject({ etcdState: "existing", settled: "1.33.4" });
 });
 
-test("deletion keeps the data, which only the same cluster can take back, or delete", async () => {
+longTest("deletion keeps the data, which only the same cluster can take back, or delete", async () => {
   let cluster = await started({ kubeVersion: "1.34.3" });
   const kept = [AUTHORITIES, STATE, claim("data-main-etcd-0"), claim("main-snapshots")];
   const uids = () => Promise.all(kept.map(async (each) => (await cluster.object(each))?.metadata.uid));
@@ -389,7 +389,7 @@ longTest("scheduled snapshots take turns, and the oldest is the next to go", asy
   });
 });
 
-test("a restore starts only once etcd has stopped, and one that fails leaves it on its old data", async () => {
+longTest("a restore starts only once etcd has stopped, and one that fails leaves it on its old data", async () => {
   const cluster = await started();
   const replicas = async () => (await cluster.object(workload("etcd"))).spec.replicas;
   await cluster.update({ hosted: { restore: { snapshot: "scheduled-0", number: 1 } } });

@@ -82,7 +82,7 @@ test("an upgrade path is taken step by step, each healthy before the next", asyn
   expect((await addon.ready("3.0.0")).history.map(({ version }) => version)).toEqual(["3.0.0", "2.0.0", "1.0.0"]);
 });
 
-test("a window holds an upgrade until it opens by itself, and holds no pin", async () => {
+longTest("a window holds an upgrade until it opens by itself, and holds no pin", async () => {
   const closed = { schedule: `0 ${(new Date().getUTCHours() + 12) % 24} * * *`, duration: "1h" };
   const addon = await world.install([web("1")], following({ window: closed }));
   await addon.ready("1.0.0");

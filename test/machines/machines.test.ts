@@ -11,7 +11,7 @@ import { textsOf } from "../support/job-desk.ts";
 import { runPod } from "../support/job-pod.ts";
 import { publishKubeadm } from "../support/kubeadm-stand-in.ts";
 import { configIn, validated } from "../support/kubeadm.ts";
-import { longConcurrentTest, longTest } from "../support/long.ts";
+import { longConcurrentTest, longDescribe, longTest } from "../support/long.ts";
 import { configMap, inNamespace, namespace, object, secret } from "../support/objects.ts";
 import { certify } from "../support/web.ts";
 import { until, useWorld } from "../support/world.ts";
@@ -520,7 +520,7 @@ describe("hosts", () => {
   });
 });
 
-describe("node care", () => {
+longDescribe("node care", () => {
   test.concurrent("an upgrade rolls through masters and then batches of workers, within their budgets", async () => {
     const cluster = await fleets.running(2, 4, { nodeCare: { maxUnavailable: "50%" } });
     const { masters, nodes } = cluster;

@@ -244,7 +244,7 @@ test("the status shows each connection, and at rest nothing is written", async (
   expect(proxy.requests.slice(before[2]).filter(({ method }) => method !== "GET")).toEqual([]);
 });
 
-test("with Lighthouse on, real coredns forwards clusterset.local, and the Corefile stays chandler's", async () => {
+longTest("with Lighthouse on, real coredns forwards clusterset.local, and the Corefile stays chandler's", async () => {
   const dns = await east.create("CoreDNS", { corefile: ".:53 {\n whoami\n}\n" }, { namespace: HOME });
   await dns.ready();
   await broker.update({ brokerConfig: { serviceDiscoveryEnabled: true, defaultCustomDomains: ["fleet.example"] } });
@@ -307,7 +307,7 @@ test("with Lighthouse on, real coredns forwards clusterset.local, and the Corefi
   ]);
 });
 
-test("a CRD that submariner-operator has overwritten is left to it", async () => {
+longTest("a CRD that submariner-operator has overwritten is left to it", async () => {
   const name = "servicediscoveries.submariner.io";
   const crd = object("apiextensions.k8s.io/v1", "CustomResourceDefinition", name);
   await east.patch(crd, undefined, [
@@ -347,43 +347,46 @@ longTest("what the steps had found is still repaired after a restart, while a ch
   await eastern.ready();
 });
 
-test("with Globalnet, ten clusters that join at once get disjoint ranges, and a full range is a clear error", async () => {
-  await broker.update({ brokerConfig: { globalnetEnable: true, globalnetCIDRRange: "242.0.0.0/12" } });
-  await broker.ready();
-  await nudge(eastern);
-  await eastern.status({ healthy: true, globalCIDR: expect.stringMatching(/^242\.[01]\.0\.0\/16$/) });
-  await western.update({ joinConfig: { serviceCIDR: null } });
-  const { globalCIDR } = await western.status({
-    healthy: true,
-    serviceCIDR: "10.96.0.0/16",
-    globalCIDR: expect.any(String),
-  });
-  expect((await specOf(west)).globalCIDR).toBe(globalCIDR);
-
-  const info = await published();
-  const enter = (clusterID, requested = {}) =>
-    visit(info, dialling(west), async (there) => {
-      const claim = { clusterID, uid: clusterID, address: clusterID, cidrs: [] };
-      return globalRangeOf(await updateLedger(there, (now) => admit(now, [], { claim, requested })), clusterID);
+longTest(
+  "with Globalnet, ten clusters that join at once get disjoint ranges, and a full range is a clear error",
+  async () => {
+    await broker.update({ brokerConfig: { globalnetEnable: true, globalnetCIDRRange: "242.0.0.0/12" } });
+    await broker.ready();
+    await nudge(eastern);
+    await eastern.status({ healthy: true, globalCIDR: expect.stringMatching(/^242\.[01]\.0\.0\/16$/) });
+    await western.update({ joinConfig: { serviceCIDR: null } });
+    const { globalCIDR } = await western.status({
+      healthy: true,
+      serviceCIDR: "10.96.0.0/16",
+      globalCIDR: expect.any(String),
     });
-  const names = Array.from({ length: 10 }, (_, index) => `guest${index}`);
-  const ranges = await Promise.all(names.map((name) => enter(name)));
-  expect(ranges.toSorted()).toEqual(names.map((_, index) => `242.${index + 2}.0.0/16`).sort());
-  expect(JSON.parse((await ledger()).clusterinfo)).toEqual(
-    expect.arrayContaining(names.map((name, index) => ({ cluster_id: name, global_cidr: [ranges[index]] }))),
-  );
-  expect(await enter("large", { globalnetClusterSize: 200_000 })).toBe("242.12.0.0/14");
-  await expect(enter("late")).rejects.toMatchObject({
-    reason: "GlobalnetFull",
-    message: expect.stringContaining("242.0.0.0/12 has no free block of 65536 addresses for late"),
-  });
-  await visit(info, dialling(west), async (there) => {
-    for (const name of [...names, "large"]) await removeMember(there, name, name);
-  });
-  await broker.status({ members: ["east", "west"] });
-});
+    expect((await specOf(west)).globalCIDR).toBe(globalCIDR);
 
-test("the cloud's firewall is opened with a Secret's credentials", async () => {
+    const info = await published();
+    const enter = (clusterID, requested = {}) =>
+      visit(info, dialling(west), async (there) => {
+        const claim = { clusterID, uid: clusterID, address: clusterID, cidrs: [] };
+        return globalRangeOf(await updateLedger(there, (now) => admit(now, [], { claim, requested })), clusterID);
+      });
+    const names = Array.from({ length: 10 }, (_, index) => `guest${index}`);
+    const ranges = await Promise.all(names.map((name) => enter(name)));
+    expect(ranges.toSorted()).toEqual(names.map((_, index) => `242.${index + 2}.0.0/16`).sort());
+    expect(JSON.parse((await ledger()).clusterinfo)).toEqual(
+      expect.arrayContaining(names.map((name, index) => ({ cluster_id: name, global_cidr: [ranges[index]] }))),
+    );
+    expect(await enter("large", { globalnetClusterSize: 200_000 })).toBe("242.12.0.0/14");
+    await expect(enter("late")).rejects.toMatchObject({
+      reason: "GlobalnetFull",
+      message: expect.stringContaining("242.0.0.0/12 has no free block of 65536 addresses for late"),
+    });
+    await visit(info, dialling(west), async (there) => {
+      for (const name of [...names, "large"]) await removeMember(there, name, name);
+    });
+    await broker.status({ members: ["east", "west"] });
+  },
+);
+
+longTest("the cloud's firewall is opened with a Secret's credentials", async () => {
   await western.update({ cloudPrepareConfig: { credentialsSecret: { name: "aws" } } });
   expect(await western.stalled("InvalidCredentials")).not.toHaveProperty("cloud");
   await west.apply(inNamespace(secret("aws", Ec2.credentials), HOME));
@@ -401,38 +404,44 @@ test("the cloud's firewall is opened with a Secret's credentials", async () => {
   expect(ec2.groups.slice(3).map(({ groupName }) => groupName)).toEqual(["renamed-submariner-gateway"]);
 });
 
-test("leaving frees the range, the account, the label and the firewall, once submariner-operator has cleaned up", async () => {
-  const { globalCIDR } = await western.ready();
-  await west.patch(TUNNELS, OPERATOR, { metadata: { finalizers: ["controllers.submariner.io/cleanup"] } });
-  await western.delete();
-  await western.status({ phase: "Terminating", message: expect.stringContaining("controllers.submariner.io/cleanup") });
-  expect(await gatewaysOf(west)).toBe("west-worker");
-  for (const there of [west.get(deployment(OPERATOR), OPERATOR), hub.get(account("cluster-west"), BROKER)])
-    expect(await there).toBeDefined();
+longTest(
+  "leaving frees the range, the account, the label and the firewall, once submariner-operator has cleaned up",
+  async () => {
+    const { globalCIDR } = await western.ready();
+    await west.patch(TUNNELS, OPERATOR, { metadata: { finalizers: ["controllers.submariner.io/cleanup"] } });
+    await western.delete();
+    await western.status({
+      phase: "Terminating",
+      message: expect.stringContaining("controllers.submariner.io/cleanup"),
+    });
+    expect(await gatewaysOf(west)).toBe("west-worker");
+    for (const there of [west.get(deployment(OPERATOR), OPERATOR), hub.get(account("cluster-west"), BROKER)])
+      expect(await there).toBeDefined();
 
-  await west.patch(TUNNELS, OPERATOR, { metadata: { finalizers: null } });
-  await western.gone();
-  expect([await gatewaysOf(west), ec2.rules, ec2.groups.length]).toEqual(["", [], 3]);
-  expect(
-    await hub.kubectl("-n", BROKER, "get", "serviceaccounts,rolebindings,secrets,configmaps", "-o=json"),
-  ).not.toContain("west");
-  expect(await west.kubectl("get", "secrets,deployments,clusterroles", "-A", "-o=name")).not.toContain("submariner");
+    await west.patch(TUNNELS, OPERATOR, { metadata: { finalizers: null } });
+    await western.gone();
+    expect([await gatewaysOf(west), ec2.rules, ec2.groups.length]).toEqual(["", [], 3]);
+    expect(
+      await hub.kubectl("-n", BROKER, "get", "serviceaccounts,rolebindings,secrets,configmaps", "-o=json"),
+    ).not.toContain("west");
+    expect(await west.kubectl("get", "secrets,deployments,clusterroles", "-A", "-o=name")).not.toContain("submariner");
 
-  // A user's own label is used, and under another name the resource still gets past what the first has left.
-  await addNode(west, "chosen", { "submariner.io/gateway": "true" }, { providerID: "gce://shop/zone-a/one" });
-  await west.apply(inNamespace(secret("gcp", { "serviceAccount.json": JSON.stringify(gce.keyFile) }), HOME));
-  const cloudPrepareConfig = { credentialsSecret: { name: "gcp" }, gcp: {} };
-  western = await create(
-    west,
-    { action: "join", joinConfig: { clusterID: "west" }, cloudPrepareConfig, leaveTimeoutSeconds: 3600 },
-    { name: "again" },
-  );
-  await reportTunnels(west);
-  await western.status({ healthy: true, globalCIDR, gateways: ["chosen"] });
-  expect([...gce.firewalls.keys()]).toEqual(["shop/west-submariner-gateway", "shop/west-submariner-node"]);
-});
+    // A user's own label is used, and under another name the resource still gets past what the first has left.
+    await addNode(west, "chosen", { "submariner.io/gateway": "true" }, { providerID: "gce://shop/zone-a/one" });
+    await west.apply(inNamespace(secret("gcp", { "serviceAccount.json": JSON.stringify(gce.keyFile) }), HOME));
+    const cloudPrepareConfig = { credentialsSecret: { name: "gcp" }, gcp: {} };
+    western = await create(
+      west,
+      { action: "join", joinConfig: { clusterID: "west" }, cloudPrepareConfig, leaveTimeoutSeconds: 3600 },
+      { name: "again" },
+    );
+    await reportTunnels(west);
+    await western.status({ healthy: true, globalCIDR, gateways: ["chosen"] });
+    expect([...gce.firewalls.keys()]).toEqual(["shop/west-submariner-gateway", "shop/west-submariner-node"]);
+  },
+);
 
-test("an unreachable broker is reported, and holds a deletion only for a while", async () => {
+longTest("an unreachable broker is reported, and holds a deletion only for a while", async () => {
   cutOff();
   await western.delete();
   await western.status({
@@ -455,7 +464,7 @@ test("an unreachable broker is reported, and holds a deletion only for a while",
   expect(await hub.get(account("cluster-west"), BROKER)).toBeUndefined();
 });
 
-test("no account's rights let an untrusted namespace make the operator dial", async () => {
+longTest("no account's rights let an untrusted namespace make the operator dial", async () => {
   const tenant = await west.namespace({ trusted: false });
   await west.apply(inNamespace(account("mighty"), tenant));
   await west.apply(
@@ -482,7 +491,7 @@ longTest("a broker can be a member too, and stop being one", async () => {
 });
 
 if (UPSTREAM) {
-  test("upstream's CRDs accept what is written, under strict field validation", async () => {
+  longTest("upstream's CRDs accept what is written, under strict field validation", async () => {
     const everything = {
       ...{
         customDomains: ["a.example"],
@@ -528,7 +537,7 @@ if (UPSTREAM) {
   });
 }
 
-test("deleting a broker that has members is held, and says why", async () => {
+longTest("deleting a broker that has members is held, and says why", async () => {
   const secrets = [(await published()).psk, (await published()).token, Ec2.credentials.aws_secret_access_key];
   await broker.delete();
   const { message } = await broker.status({ phase: "Terminating", reason: "MembersExist" });
