@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { eventually } from "@chandler/testkit";
 import { describe, expect, test } from "@jest/globals";
 import { ROOT, chandler } from "../support/cli.ts";
+import { longTest } from "../support/long.ts";
 import { clusterRole, containerOf, deployment, object, secret, service, workload } from "../support/objects.ts";
 import { until, useWorld } from "../support/world.ts";
 
@@ -21,7 +22,7 @@ async function render(input, channel = FIXTURES, args = ["-f", "-"]) {
 }
 const ofKind = (items, wanted) => items.find(({ kind }) => kind === wanted);
 
-test("a broken Corefile is refused, whether the spec or a patch gives it", async () => {
+longTest("a broken Corefile is refused, whether the spec or a patch gives it", async () => {
   const corefile = ".:53 {\n errors }\n";
   const patches = [{ target: { kind: "ConfigMap" }, patch: { data: { Corefile: corefile } } }];
   const run = (spec) => chandler(["render", "-f", "-"], { input: JSON.stringify(resource("CoreDNS", spec, "dns")) });
@@ -31,7 +32,7 @@ test("a broken Corefile is refused, whether the spec or a patch gives it", async
   ]);
 });
 
-test("placeholders are filled, and a user's text in them stays text", async () => {
+longTest("placeholders are filled, and a user's text in them stays text", async () => {
   const corefile = '{{ .DNSDomain }}:53 {\r\n  # {{ .DNSIP }} $& "x"\rlog resources: [/etc/passwd]\n\n}';
   const dns = await render(resource("CoreDNS", { corefile, dnsDomain: "corp.test", dnsIP: "fd00::a" }));
   expect(ofKind(dns, "ConfigMap").data.Corefile).toBe(
@@ -54,7 +55,7 @@ test("placeholders are filled, and a user's text in them stays text", async () =
   });
 });
 
-test("a removed API stalls with that cause, before anything is applied", async () => {
+longTest("a removed API stalls with that cause, before anything is applied", async () => {
   const proxy = await world.create("KubeProxy", {});
   expect((await proxy.stalled("KindNotServed")).message).toMatch(
     /does not serve ClusterRoleBinding in rbac.authorization.k8s.io\/v1beta1.*removed/,
@@ -62,7 +63,7 @@ test("a removed API stalls with that cause, before anything is applied", async (
   expect(await proxy.object(workload("DaemonSet", "kube-proxy"))).toBeUndefined();
 });
 
-test("an Application is skipped without its CRD, and kept up to date with it", async () => {
+longTest("an Application is skipped without its CRD, and kept up to date with it", async () => {
   const board = await world.create("Dashboard", {});
   expect((await board.ready()).conditions[3]).toMatchObject({
     type: "Incomplete",
@@ -110,7 +111,7 @@ test("an Application is skipped without its CRD, and kept up to date with it", a
   await specMatches({ assemblyPhase: "Pending" });
 });
 
-test("a cluster that runs cluster-addons' operator switches over, with its resource and objects kept", async () => {
+longTest("a cluster that runs cluster-addons' operator switches over, with its resource and objects kept", async () => {
   await world.kubectl("delete", "addons", "--all", "-A");
   await until(() => world.kubectl("delete", "crd", "coredns.addons.x-k8s.io"));
   await world.operator.stop();

@@ -1,5 +1,5 @@
 import { readObjects, writeYaml } from "@chandler/input";
-import { describe, expect, test } from "@jest/globals";
+import { expect, test } from "@jest/globals";
 import { chandler } from "../support/cli.ts";
 import {
   account,
@@ -12,6 +12,7 @@ import {
   secret,
   service,
 } from "../support/objects.ts";
+import { longDescribe, longTest } from "../support/long.ts";
 import { Handle, useWorld } from "../support/world.ts";
 
 const world = useWorld({ extraRights: false });
@@ -76,7 +77,7 @@ function oldDeployment(name, matchLabels, pod) {
   });
 }
 
-test("a migrated Myapp takes over its Deployment, Service and claim in place", async () => {
+longTest("a migrated Myapp takes over its Deployment, Service and claim in place", async () => {
   const labels = { app: "web", "app.kubernetes.io/name": "web", "app.kubernetes.io/instance": "web" };
   const bound = { volumeName: "web-pv", storageClassName: "", volumeMode: "Filesystem" };
   const pod = {
@@ -120,7 +121,7 @@ test("a migrated Myapp takes over its Deployment, Service and claim in place", a
   expect((await app.object(claim("web-pvc"))).spec).toMatchObject(bound);
 });
 
-test("a migrated cache takes over its Deployment, whose selector holds the old tag", async () => {
+longTest("a migrated cache takes over its Deployment, whose selector holds the old tag", async () => {
   const parts = {
     name: "Memcached",
     instance: "cache",
@@ -146,7 +147,7 @@ test("a migrated cache takes over its Deployment, whose selector holds the old t
   expect((await cache.object(service("cache"))).spec.selector).toEqual(labels);
 });
 
-test("changes in behaviour are warned of, without secret values", async () => {
+longTest("changes in behaviour are warned of, without secret values", async () => {
   const { stderr } = await migrate(myapp(FULL));
   for (const change of ["dropped dockerpassword", "outlives the App", "TOKEN is now also a variable", "now scrapes"])
     expect(stderr).toContain(change);
@@ -161,21 +162,21 @@ test("changes in behaviour are warned of, without secret values", async () => {
   });
 });
 
-test("a Deployment in the input gives the selector, and is left out", async () => {
+longTest("a Deployment in the input gives the selector, and is left out", async () => {
   const { stdout } = await migrate(writeYaml(deployment("a"), object("cache.aman.com/v1beta1", "Memcached", "a")));
   expect(readObjects(stdout, "out").map(({ value }) => value)).toMatchObject([
     { kind: "Memcached", spec: { selector: { app: "a" } } },
   ]);
 });
 
-test("other documents pass through as they were typed, and back-ticks need no quotes", async () => {
+longTest("other documents pass through as they were typed, and back-ticks need no quotes", async () => {
   const other = "# mine\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}   # kept\n---\nresources: [a.yaml]\n";
   const { stdout } = await migrate(`${other}---\n${myapp()}  dockerconfigjson: \`{"auths":{"a":{}}}\`\n`);
   expect(stdout.slice(0, other.length)).toBe(other);
   expect(readObjects(stdout.slice(other.length), "out")[0].value.spec.dockerConfigJson).toBe('{"auths":{"a":{}}}');
 });
 
-test.each([
+longTest.each([
   [{ pvcstorage: "1Gi" }, "stdin:9: spec.pvcstorage: needs volumemountpath"],
   [{ pvcstorage: "lots", volumemountpath: "/a" }, "spec.storage.size: must match"],
   [{ dockerconfigjson: "hunter2" }, "stdin:9: spec.dockerconfigjson: is not JSON"],
@@ -188,7 +189,7 @@ test.each([
   });
 });
 
-describe("ecs.yun.com", () => {
+longDescribe("ecs.yun.com", () => {
   const KEY = "-----BEGIN OPENSSH PRIVATE KEY-----\nhunter2\n-----END OPENSSH PRIVATE KEY-----\n";
   const base64 = (content) => Buffer.from(content).toString("base64");
   const ecs = (name, spec, metadata) => object("ecs.yun.com/v1", "KubernetesCluster", name, { metadata, spec });

@@ -1,7 +1,8 @@
 // Memcached and App, in namespaces that are not trusted, under role.yaml alone, with webhooks off.
 import { eventually } from "@chandler/testkit";
-import { expect, test } from "@jest/globals";
+import { expect } from "@jest/globals";
 import { chandler } from "../support/cli.ts";
+import { longTest } from "../support/long.ts";
 import { claim, containerOf, deployment, object, secret, service } from "../support/objects.ts";
 import { until, useWorld } from "../support/world.ts";
 
@@ -10,7 +11,7 @@ const create = async (kind, spec) => world.create(kind, spec, { namespace: await
 const main = deployment("main");
 const ingress = object("networking.k8s.io/v1", "Ingress", "main");
 
-test("Memcached with all its parts passes the restricted level, and scales with kubectl", async () => {
+longTest("Memcached with all its parts passes the restricted level, and scales with kubectl", async () => {
   const cache = await create("Memcached", {
     containerPort: 12000,
     memoryMB: 1024,
@@ -49,7 +50,7 @@ test("Memcached with all its parts passes the restricted level, and scales with 
   ]).toEqual([1, 1]);
 });
 
-test.each([
+longTest.each([
   [{}, "mirror:5000/memcached:1"],
   [{ images: [{ name: "memcached", newTag: "1.6.0" }] }, "docker.io/library/memcached:1.6.0"],
   [{ images: [{ name: "docker.io/library/memcached", newTag: "1.6.0" }] }, "docker.io/library/memcached:1.6.0"],
@@ -60,7 +61,7 @@ test.each([
   ).toContain(`image: ${image}\n`);
 });
 
-test("an App gives all that is asked, prunes what no longer is, and its claim outlives it", async () => {
+longTest("an App gives all that is asked, prunes what no longer is, and its claim outlives it", async () => {
   const text = 'it\'s "{{ x }}"\n\tyes: é😀\u2028\u0085\u007f #';
   const asked = {
     ingress: { host: "shop.example.com", className: "nginx", tlsSecretName: "tls" },
@@ -143,7 +144,7 @@ test("an App gives all that is asked, prunes what no longer is, and its claim ou
   });
 });
 
-test("with no ServiceMonitor CRD the rest is applied, and the monitor appears once the CRD does", async () => {
+longTest("with no ServiceMonitor CRD the rest is applied, and the monitor appears once the CRD does", async () => {
   const app = await create("App", { image: "example.com/shop:1", serviceMonitor: true });
   expect((await app.ready()).conditions[3]).toMatchObject({
     type: "Incomplete",
@@ -176,7 +177,7 @@ test("with no ServiceMonitor CRD the rest is applied, and the monitor appears on
   await until(async () => expect((await app.ready()).conditions).toHaveLength(3));
 });
 
-test("what only the webhook would have refused stalls, without its value", async () => {
+longTest("what only the webhook would have refused stalls, without its value", async () => {
   const { message } = await (await create("App", { image: "a", dockerConfigJson: "hunter2" })).stalled("InvalidSpec");
   expect(message).toBe('spec.dockerConfigJson: is not JSON, such as {"auths": {…}}');
 });

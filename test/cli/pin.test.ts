@@ -1,7 +1,8 @@
 import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { writeYaml } from "@chandler/input";
 import { digestOf } from "@chandler/object";
-import { beforeEach, expect, test } from "@jest/globals";
+import { beforeEach, expect } from "@jest/globals";
+import { longTest } from "../support/long.ts";
 import { configMap, object } from "../support/objects.ts";
 import { useWorkingFolder } from "../support/working-folder.ts";
 
@@ -24,7 +25,7 @@ beforeEach(() => {
   for (const { version } of manifests) here.write({ [`channels/packages/web/${version}/web.yaml`]: content(version) });
 });
 
-test("pin changes nothing but the pins, in any form of file, and a second run changes nothing", async () => {
+longTest("pin changes nothing but the pins, in any form of file, and a second run changes nothing", async () => {
   const text = (first, second) =>
     `\uFEFF# Ours\n---\nkind: Note\n--- # the addon
 apiVersion: addons.x-k8s.io/v1alpha1
@@ -58,14 +59,17 @@ items:
   expect(statSync(`${here.path}/real.yaml`).mode & 0o777).toBe(0o640);
 });
 
-test("as a filter, it gives a typed kind with no spec the built-in version for the cluster, and that renders", async () => {
-  const input = writeYaml(object("addons.x-k8s.io/v1alpha1", "KubeProxy", "main"));
-  const { stdout } = await here.run("pin -f - --kube-version v1.32.9-acme.1", { input });
-  expect(stdout).toMatch(new RegExp(`^${input}spec:\n  version: 1.32.3\n  digest: sha256:\\w{64}$`));
-  expect((await here.run("render -f -", { input: stdout })).stdout).toContain("kube-proxy:v1.32.3");
-});
+longTest(
+  "as a filter, it gives a typed kind with no spec the built-in version for the cluster, and that renders",
+  async () => {
+    const input = writeYaml(object("addons.x-k8s.io/v1alpha1", "KubeProxy", "main"));
+    const { stdout } = await here.run("pin -f - --kube-version v1.32.9-acme.1", { input });
+    expect(stdout).toMatch(new RegExp(`^${input}spec:\n  version: 1.32.3\n  digest: sha256:\\w{64}$`));
+    expect((await here.run("render -f -", { input: stdout })).stdout).toContain("kube-proxy:v1.32.3");
+  },
+);
 
-test("--update follows the upgrade path, within the cluster's bounds, and never goes back", async () => {
+longTest("--update follows the upgrade path, within the cluster's bounds, and never goes back", async () => {
   here.write({ "a.yaml": [pinnedTo("1.0.0")] });
   for (const [flags, version] of [
     [" --dry-run", "1.0.0"],
@@ -79,7 +83,7 @@ test("--update follows the upgrade path, within the cluster's bounds, and never 
   }
 });
 
-test("one fault leaves every file as it was, and changed content is taken only with --force", async () => {
+longTest("one fault leaves every file as it was, and changed content is taken only with --force", async () => {
   const changed = addon({ version: "2.0.0", digest: digest("other") });
   here.write({ "in/a.yaml": [addon()], "in/b.yaml": [changed], "in/c.yaml": [addon({ version: "1.0.0" })] });
   const { exitCode, stderr } = await run("pin -f in");
@@ -96,13 +100,13 @@ test("one fault leaves every file as it was, and changed content is taken only w
   expect(here.read("in/b.yaml")).toBe(writeYaml(pinnedTo("2.0.0")));
 });
 
-test("the digest follows a version that was edited by hand, and a lone digest keeps its version", async () => {
+longTest("the digest follows a version that was edited by hand, and a lone digest keeps its version", async () => {
   here.write({ "a.yaml": [addon({ version: "1.2.0", digest: digest("1.1.0") }), addon({ digest: digest("1.1.0") })] });
   expect((await run("pin -f a.yaml")).stderr).toContain("spec.digest was that of 1.1.0");
   expect(here.read("a.yaml")).toBe(writeYaml(pinnedTo("1.2.0"), addon({ digest: digest("1.1.0"), version: "1.1.0" })));
 });
 
-test("outdated says how each pin stands, and exits with 1", async () => {
+longTest("outdated says how each pin stands, and exits with 1", async () => {
   const specs = [pinnedTo("1.0.0"), pinnedTo("1.1.0"), addon({ version: "~1.1" }), addon({ version: "0.9.0" })];
   here.write({ "a.yaml": [...specs, pinnedTo("2.0.0"), addon()] });
   const { exitCode, stdout } = await run("outdated -f a.yaml -o json");
@@ -125,7 +129,7 @@ test("outdated says how each pin stands, and exits with 1", async () => {
   ]);
 });
 
-test.each([
+longTest.each([
   [0, "--kube-version 1.32", pinnedTo("1.2.0"), /^$/],
   [2, "--no-such-flag", addon(), /unknown option/],
   [2, "--channel nowhere", addon(), /nowhere is unavailable/],

@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
+import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { ROOT } from "../support/cli.ts";
 import { Front, adminToken } from "../support/front.ts";
-import { longTest } from "../support/long.ts";
+import { longDescribe, longTest } from "../support/long.ts";
 import { Aks, Eks, Gke } from "../support/managed-clusters.ts";
 import { configMap, object } from "../support/objects.ts";
 import { WebServer } from "../support/web.ts";
@@ -81,7 +81,7 @@ async function withCluster(cloud, { credentials = cloud.credentials, ...spec }, 
   }
 }
 
-describe.each(Object.entries(clouds))("%s", (name, cloud) => {
+longDescribe.each(Object.entries(clouds))("%s", (name, cloud) => {
   const testOnEks = name === "EKS" ? test : longTest;
 
   test("a cluster is attached, left at rest, and not deleted", async () => {
@@ -188,7 +188,7 @@ longTest.each(["Warn", "Hold"])("a blocked upgrade, with %s", async (onBlockedUp
   });
 });
 
-test("a token is renewed before it expires, even while the cloud's API is down", async () => {
+longTest("a token is renewed before it expires, even while the cloud's API is down", async () => {
   const cloud = clouds.GKE;
   await withCluster(cloud, {}, async (cluster) => {
     await cluster.ready();
@@ -203,7 +203,7 @@ test("a token is renewed before it expires, even while the cloud's API is down",
   });
 });
 
-test("what the cloud does by itself is waited for only if the spec asks for a change", async () => {
+longTest("what the cloud does by itself is waited for only if the spec asks for a change", async () => {
   const cloud = clouds.EKS;
   await withCluster(cloud, { kubeVersion: "1.33" }, async (cluster) => {
     await cluster.ready();
@@ -218,7 +218,7 @@ test("what the cloud does by itself is waited for only if the spec asks for a ch
   });
 });
 
-test("without Entra ID, AKS's own credentials are used", async () => {
+longTest("without Entra ID, AKS's own credentials are used", async () => {
   clouds.AKS.usesEntra = false;
   await withCluster(clouds.AKS, {}, async (cluster) => {
     await cluster.ready();
@@ -226,7 +226,7 @@ test("without Entra ID, AKS's own credentials are used", async () => {
   });
 });
 
-test("a Google key that names a URL for its credentials is refused", async () => {
+longTest("a Google key that names a URL for its credentials is refused", async () => {
   const credentials = clouds.GKE.keyFile(clouds.GKE.keys, {
     type: "external_account",
     credential_source: { url: decoy.url },
@@ -236,19 +236,19 @@ test("a Google key that names a URL for its credentials is refused", async () =>
   );
 });
 
-test("admission refuses another cluster in the place of this one, and a patch release on EKS", async () => {
+longTest("admission refuses another cluster in the place of this one, and a patch release on EKS", async () => {
   await withCluster(clouds.EKS, {}, async (cluster) => {
     await expect(cluster.update({ eks: { name: "other" } })).rejects.toThrow("eks cannot be changed");
     await expect(cluster.update({ kubeVersion: "1.34.9" })).rejects.toThrow("EKS chooses the patch release");
   });
 });
 
-test("no SDK has heeded the environment, and the log is JSON with no secret in it", () => {
+longTest("no SDK has heeded the environment, and the log is JSON with no secret in it", () => {
   expect(decoy.authorizations).toEqual([]);
   expect(JSON.stringify(world.operator.logs)).not.toMatch(/real.secret|token-[0-9a-f]{8}|k8s-aws-v1|PRIVATE KEY/);
 });
 
-test("no SDK is loaded with the library, or with any command", () => {
+longTest("no SDK is loaded with the library, or with any command", () => {
   const loaded = new Map();
   const load = (name) => {
     if (!loaded.has(name)) loaded.set(name, readFileSync(`${ROOT}dist/${name}`, "utf8"));

@@ -13,6 +13,7 @@ import { WebSocket, WebSocketServer } from "ws";
 import { ROOT, chandler } from "../support/cli.ts";
 import { Front, adminToken } from "../support/front.ts";
 import { Gateway } from "../support/gateway.ts";
+import { longDescribe } from "../support/long.ts";
 import { deployment, hosts, object } from "../support/objects.ts";
 import { sshKey } from "../support/ssh.ts";
 import { certify } from "../support/web.ts";
@@ -243,7 +244,7 @@ describe("the clusters' routes", () => {
 });
 
 // These clusters are suspended, so the operator starts no Job.
-describe("clusters on machines", () => {
+longDescribe("clusters on machines", () => {
   const post = (path, body, token = admin) => gateway.ask(token, `POST ${clusters}/${path}`, { body });
   const make = (name, body, token) => post(name, { suspend: true, masterList: hosts(10), ...body }, token);
   const specOf = async (name) => (await world.get(cluster(name), region)).spec;
@@ -375,7 +376,7 @@ describe("clusters on machines", () => {
   });
 });
 
-describe("the proxy", () => {
+longDescribe("the proxy", () => {
   test("real kubectl applies and watches, with the rights that the member gives the caller", async () => {
     const watching = kubectl(alice, "get configmaps --watch --output=name");
     const seen = [];
@@ -632,7 +633,7 @@ describe("the proxy", () => {
   });
 });
 
-describe("the process", () => {
+longDescribe("the process", () => {
   test("the overlay's pod is admitted at the restricted level, with the operator's image", async () => {
     const { spec } = (await world.get(deployment("chandler-gateway"), "chandler-system")).spec.template;
     expect(spec.containers[0].image).toBe(

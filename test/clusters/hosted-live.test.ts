@@ -9,7 +9,7 @@ import { writeKubeconfig } from "@chandler/declarative/kit";
 import { readDocument } from "@chandler/input";
 import { KubeClient, connectInline } from "@chandler/kube";
 import { eventually, freePort } from "@chandler/testkit";
-import { afterAll, beforeAll, expect, test } from "@jest/globals";
+import { afterAll, beforeAll, expect } from "@jest/globals";
 import { execa } from "execa";
 import { Gateway } from "../support/gateway.ts";
 import { startIssuer } from "../support/issuer.ts";
@@ -75,7 +75,7 @@ async function served(servername) {
   return certificate;
 }
 
-test("it is created, kubectl reaches it, and its controllers and scheduler work", async () => {
+longTest("it is created, kubectl reaches it, and its controllers and scheduler work", async () => {
   await reaches({ phase: "Creating" });
   await running({ kubeVersion: "1.33.4", nodes: 0, endpoint: `https://127.0.0.1:${port}` });
   await mark("first");
@@ -109,7 +109,7 @@ longTest("kubectl reaches it through the gateway, as the caller", async () => {
   }
 });
 
-test("with a bootstrap token, a node finds the cluster, reads its settings and gets a certificate", async () => {
+longTest("with a bootstrap token, a node finds the cluster, reads its settings and gets a certificate", async () => {
   const token = {
     "token-id": "abcdef",
     "token-secret": "0123456789abcdef",
@@ -171,7 +171,7 @@ test("with a bootstrap token, a node finds the cluster, reads its settings and g
   );
 });
 
-test("at rest, nothing is written in either cluster", async () => {
+longTest("at rest, nothing is written in either cluster", async () => {
   const versions = async () =>
     (await get("configmaps,roles,rolebindings,clusterrolebindings", "-A")).items.map(
       ({ metadata }) => metadata.managedFields,
@@ -192,7 +192,7 @@ async function endpoints() {
 }
 const ENDPOINTS = { "Endpoints kubernetes": "192.0.2.1", "EndpointSlice kubernetes": "192.0.2.1" };
 
-test("the Service kubernetes leads to it, and lost endpoints come back", async () => {
+longTest("the Service kubernetes leads to it, and lost endpoints come back", async () => {
   expect(await endpoints()).toEqual(ENDPOINTS);
   const { ports } = await get("endpointslice", "kubernetes");
   expect(ports).toEqual([{ name: (await get("service", "kubernetes")).spec.ports[0].name, port, protocol: "TCP" }]);
@@ -459,7 +459,7 @@ longTest(
   },
 );
 
-test("no key reaches a status, an event or a log", async () => {
+longTest("no key reaches a status, an event or a log", async () => {
   const told = JSON.stringify([await cluster.get(), await cluster.events(), world.operators.map(({ lines }) => lines)]);
   expect(told).not.toMatch(/PRIVATE KEY|LS0tLS1CRUdJTi/);
 });

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { ControlPlane, until } from "@chandler/testkit";
-import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
+import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { execa } from "execa";
 import { ROOT } from "../support/cli.ts";
 import { longDescribe, longTest } from "../support/long.ts";
@@ -90,7 +90,7 @@ console.log(asProblem(new Error()) instanceof Problem);
 await runOperator(operator, ["--help"]);
 `;
 
-describe("installed from tarball", () => testInstall("tarball", tarball));
+longDescribe("installed from tarball", () => testInstall("tarball", tarball));
 longDescribe("installed from git", () => testInstall("git", () => `git+file://${source}`));
 
 function testInstall(name, address) {

@@ -52,21 +52,24 @@ longTest("docs/tutorials/writing-an-operator.md: this page works as written", as
   ).toMatch(/- +value: Guests\n *\+ +value: Visitors/);
 });
 
-test("a package with RBAC, a Job and a claim gives a kind that reaches the cluster, and its tests pass", async () => {
-  const pod = { restartPolicy: "Never", containers: [{ name: "once", image: "busybox" }] };
-  const claim = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } };
-  here.write({
-    "old/role.yaml": [clusterRole("reader", [{ apiGroups: [""], resources: ["nodes"], verbs: ["get"] }])],
-    "old/rest.yaml": [
-      object("batch/v1", "Job", "once", { spec: { template: { spec: pod } } }),
-      object("v1", "PersistentVolumeClaim", "data", { spec: claim }),
-    ],
-  });
-  await createAndTest("--kind NodePolicy --group ops.acme.example --name policies --from old");
-  expect(here.read("made/src/addon.ts")).toContain('reach: "cluster"');
-  expect(here.read("made/manifests/crds/nodepolicies.yaml")).toContain("name: nodepolicies.ops.acme.example");
-  expect(here.read("made/manifests/rbac/role.yaml")).toMatch(/aggregate-to-policies/);
-});
+longTest(
+  "a package with RBAC, a Job and a claim gives a kind that reaches the cluster, and its tests pass",
+  async () => {
+    const pod = { restartPolicy: "Never", containers: [{ name: "once", image: "busybox" }] };
+    const claim = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } };
+    here.write({
+      "old/role.yaml": [clusterRole("reader", [{ apiGroups: [""], resources: ["nodes"], verbs: ["get"] }])],
+      "old/rest.yaml": [
+        object("batch/v1", "Job", "once", { spec: { template: { spec: pod } } }),
+        object("v1", "PersistentVolumeClaim", "data", { spec: claim }),
+      ],
+    });
+    await createAndTest("--kind NodePolicy --group ops.acme.example --name policies --from old");
+    expect(here.read("made/src/addon.ts")).toContain('reach: "cluster"');
+    expect(here.read("made/manifests/crds/nodepolicies.yaml")).toContain("name: nodepolicies.ops.acme.example");
+    expect(here.read("made/manifests/rbac/role.yaml")).toMatch(/aggregate-to-policies/);
+  },
+);
 
 longTest(
   "an operator that lists addonSetKind, as its comment says, rolls out its own kind, and has the commands",
@@ -131,7 +134,7 @@ longTest("a chart gives a kind that passes its values on, and golden files with 
   expect(here.read("one/test/golden/site.yaml")).toBe(here.read("two/test/golden/site.yaml"));
 });
 
-test("a package that needs someone else's CRD says so, and skips the tests that cannot pass", async () => {
+longTest("a package that needs someone else's CRD says so, and skips the tests that cannot pass", async () => {
   here.write({ "all.yaml": [deployment("web"), object("cert-manager.io/v1", "Certificate", "web")] });
   expect((await here.run("new made --kind Web --from all.yaml")).stderr).toMatch(
     /skipped, since .* Certificate.cert-manager.io/,
@@ -139,16 +142,19 @@ test("a package that needs someone else's CRD says so, and skips the tests that 
   expect(here.read("made/src/addon.test.ts")).toContain('{ skip: "the package needs the CRD of Certificate');
 });
 
-test("with no manifest it starts from a web server, in under 30 lines, and may fill a fresh repository", async () => {
-  here.write({ ".git/HEAD": "ref: refs/heads/main\n" });
-  expect(await here.run("new . --kind Web")).toMatchObject({ exitCode: 0 });
-  expect(here.read("src/addon.ts").split("\n").length).toBeLessThan(30);
-  expect(here.read("test/golden/web.yaml")).toMatch(/replicas: 2[^]*nginx/);
-  expect(here.read("Dockerfile")).toContain("dist/main.js");
-  expect(await here.run("channel lint")).toMatchObject({ exitCode: 0 });
-});
+longTest(
+  "with no manifest it starts from a web server, in under 30 lines, and may fill a fresh repository",
+  async () => {
+    here.write({ ".git/HEAD": "ref: refs/heads/main\n" });
+    expect(await here.run("new . --kind Web")).toMatchObject({ exitCode: 0 });
+    expect(here.read("src/addon.ts").split("\n").length).toBeLessThan(30);
+    expect(here.read("test/golden/web.yaml")).toMatch(/replicas: 2[^]*nginx/);
+    expect(here.read("Dockerfile")).toContain("dist/main.js");
+    expect(await here.run("channel lint")).toMatchObject({ exitCode: 0 });
+  },
+);
 
-test.each([
+longTest.each([
   ["made --kind guestbook", /^error: --kind: "guestbook" must be a capital letter/],
   ["made --kind Guest-Book", /^error: --kind: /],
   ["made --kind Web --group example", /^error: --group: "example" must be a domain/],

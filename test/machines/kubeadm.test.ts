@@ -1,6 +1,6 @@
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { readDocument, readObjects } from "@chandler/input";
-import { afterEach, expect, test } from "@jest/globals";
+import { afterEach, expect } from "@jest/globals";
 import { newestOf } from "../support/built-in.ts";
 import { ROOT, chandler } from "../support/cli.ts";
 import { longTest } from "../support/long.ts";
@@ -30,7 +30,7 @@ afterEach(async () => {
   await world.plane.kubectl(["-n", "kube-system", "delete", "--ignore-not-found", "--wait=false", "-f", "-"], STOCK);
 });
 
-test("adopt names a cluster that has nothing to adopt", async () => {
+longTest("adopt names a cluster that has nothing to adopt", async () => {
   expect(await adopt("coredns")).toMatchObject({
     exitCode: 1,
     stdout: "",
@@ -38,7 +38,7 @@ test("adopt names a cluster that has nothing to adopt", async () => {
   });
 });
 
-test("a stock install is taken over in place by adopt: true alone", async () => {
+longTest("a stock install is taken over in place by adopt: true alone", async () => {
   // As kubeadm 1.37 writes it.
   const before = await installAsKubeadm(STOCK.replace("v1.12.1", "v1.14.6").replace('mode: ""', "mode: iptables"));
   for (const kind of ["CoreDNS", "KubeProxy"]) await (await world.create(kind, { adopt: true }, SYSTEM)).ready();
@@ -51,7 +51,7 @@ test("a stock install is taken over in place by adopt: true alone", async () => 
   expect((await live(configMap("kube-proxy"))).data["kubeconfig.conf"]).toContain("https://control.example.com:6443");
 });
 
-test("a cluster's own settings stall a bare adoption, and chandler adopt keeps every one", async () => {
+longTest("a cluster's own settings stall a bare adoption, and chandler adopt keeps every one", async () => {
   const edits = [
     ['clusterCIDR: ""', "clusterCIDR: 10.32.0.0/12"],
     ['mode: ""', "mode: ipvs"],
@@ -130,7 +130,7 @@ test("a cluster's own settings stall a bare adoption, and chandler adopt keeps e
   });
 });
 
-test("a mirror, or an override of the name alone, does not let an adoption downgrade the image", async () => {
+longTest("a mirror, or an override of the name alone, does not let an adoption downgrade the image", async () => {
   await installAsKubeadm(STOCK.replace("coredns:v1.12.1", `coredns:${NEWER}`));
   const name = "registry.k8s.io/coredns/coredns";
   const dns = await world.create("CoreDNS", { adopt: true, imageRegistry: "mirror.example.com" }, SYSTEM);

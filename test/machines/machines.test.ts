@@ -72,7 +72,7 @@ async function upgradeOf(cluster, ips, version = NEXT) {
 }
 
 // It comes first, since a restart or a resync takes longer with each cluster that exists.
-test("a restart neither repeats nor loses an operation", async () => {
+longTest("a restart neither repeats nor loses an operation", async () => {
   const [master, node] = fleets.hosts(2);
   const cluster = await fleets.create({ masterList: listOf([master]), nodeList: listOf([node]) });
   const restartAround = async (meanwhile) => {
@@ -154,7 +154,7 @@ describe("admission", () => {
   });
 });
 
-describe("certificates and snapshots", () => {
+longDescribe("certificates and snapshots", () => {
   const inDays = (days) => Math.floor(Date.now() / 1000) + days * 86_400;
   const textOf = (seconds) => new Date(seconds * 1000).toISOString().replace(".000", "");
   const ending = (ips, seconds) => ({
@@ -232,7 +232,7 @@ describe("certificates and snapshots", () => {
   });
 });
 
-describe("hosts", () => {
+longDescribe("hosts", () => {
   test.concurrent("a cluster is made, gets its addons, and is deleted", async () => {
     const [masters, nodes] = [fleets.hosts(3), fleets.hosts(2)];
     const spec = {
@@ -665,7 +665,7 @@ longDescribe("node care", () => {
   });
 });
 
-(canMakeHosts() ? describe : describe.skip)("with the Jobs run by real Ansible, over real sshd", () => {
+(canMakeHosts() ? longDescribe : describe.skip)("with the Jobs run by real Ansible, over real sshd", () => {
   let network;
   beforeAll(async () => (network = await startNetwork()));
   afterAll(() => network?.stop());

@@ -8,7 +8,7 @@ import { LONG } from "../support/cli.ts";
 import { testWith } from "../support/debian.ts";
 import { canMakeHosts, startNetwork } from "../support/hosts.ts";
 import { CLUSTER_ID, PLAYBOOKS, as, requestFor, runRequest } from "../support/jobs.ts";
-import { longTest } from "../support/long.ts";
+import { longDescribe, longTest } from "../support/long.ts";
 import { actions } from "../support/stand-ins.ts";
 
 const testWithAnsible = testWith("ansible-playbook", "ansible-core");
@@ -46,7 +46,7 @@ testWithAnsible("any text reaches a play on localhost as that text, and results 
   expect(report.log).toContain('"secret": "***"');
 });
 
-(canMakeHosts() ? describe : describe.skip)("over real sshd", () => {
+(canMakeHosts() ? longDescribe : describe.skip)("over real sshd", () => {
   let network, one, two;
   beforeAll(async () => {
     network = await startNetwork();

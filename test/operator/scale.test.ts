@@ -2,10 +2,11 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readObjects, writeYaml } from "@chandler/input";
-import { expect, test } from "@jest/globals";
+import { expect } from "@jest/globals";
 import { execa } from "execa";
 import { ROOT } from "../support/cli.ts";
 import { testWith } from "../support/debian.ts";
+import { longTest } from "../support/long.ts";
 import { configMap, deployment, object, service } from "../support/objects.ts";
 import { FaultProxy } from "../support/proxy.ts";
 import { until, useWorld } from "../support/world.ts";
@@ -17,7 +18,7 @@ const served = async (operator) =>
     ([, name]) => name,
   );
 
-test("from creation to Ready, a Memcached costs its two children and three more writes", async () => {
+longTest("from creation to Ready, a Memcached costs its two children and three more writes", async () => {
   await (await world.create("Memcached", {})).ready();
   const namespace = await world.namespace();
   await world.operator.idle();
@@ -28,7 +29,7 @@ test("from creation to Ready, a Memcached costs its two children and three more 
   expect(world.writes(before).length).toBeLessThanOrEqual(5);
 });
 
-test("objects of a first install that was cut short before any status are still pruned", async () => {
+longTest("objects of a first install that was cut short before any status are still pruned", async () => {
   const proxy = await FaultProxy.start(world.plane);
   proxy.intercept = ({ url }, _, forward) => url.includes("/status") || forward();
   await world.operator.stop();
@@ -74,7 +75,7 @@ testWith("promtool", "prometheus")(
   },
 );
 
-test("two shards each serve their share under a lease of their own, and an addon moves between them", async () => {
+longTest("two shards each serve their share under a lease of their own, and an addon moves between them", async () => {
   const plain = world.operator;
   const [a, b] = await Promise.all(
     ["a", "b"].map((name) => world.startOperator([`--shard=${name}`, "--leader-elect"]).ready()),
@@ -116,7 +117,7 @@ test("two shards each serve their share under a lease of their own, and an addon
   await until(async () => expect((await first.object(service("first"))).metadata.labels[SHARD]).toBeUndefined());
 });
 
-test("the shard's overlay adds one Deployment, which the install's patches reach", async () => {
+longTest("the shard's overlay adds one Deployment, which the install's patches reach", async () => {
   const copy = join(world.plane.folder, "install");
   for (const path of ["manifests", "patches"]) cpSync(ROOT + path, join(copy, path), { recursive: true });
   const kustomization = readFileSync(`${ROOT}kustomization.yaml`, "utf8").replace(

@@ -3,9 +3,10 @@ import { existsSync, readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { DirectorySource, parseChannel } from "@chandler/channels";
 import { writeYaml } from "@chandler/input";
-import { expect, test } from "@jest/globals";
+import { expect } from "@jest/globals";
 import { execa } from "execa";
 import { ROOT, chandler } from "../support/cli.ts";
+import { longTest } from "../support/long.ts";
 import { annotated, configMap, deployment, object } from "../support/objects.ts";
 import { useWorkingFolder } from "../support/working-folder.ts";
 
@@ -21,7 +22,7 @@ const succeeds = async (line, options) =>
 const fails = async (line, message) =>
   expect(await here.run(`channel ${line}`)).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(message) });
 
-test("add and promote keep the channel's comments and style, and a second run changes nothing", async () => {
+longTest("add and promote keep the channel's comments and style, and a second run changes nothing", async () => {
   const stable = (added) =>
     `# Ours\r\nmanifests:\r\n  - { name: web, version: 0.9 } # old\r\n${added}\r\n  # Theirs\r\n  - name: x\r\n    version: 1.10\r\n`;
   here.write({ "web.yaml": [configMap("web")], "channels/stable": stable("") });
@@ -39,7 +40,7 @@ test("add and promote keep the channel's comments and style, and a second run ch
   expect(here.read("channels/packages/web/1.10/web.yaml")).toBe(here.read("web.yaml"));
 });
 
-test("sync brings the newest version and its stepping stone, and images lists each step", async () => {
+longTest("sync brings the newest version and its stepping stone, and images lists each step", async () => {
   const upstream = [{ version: "1.0.0" }, { version: "2.0.0" }, { version: "3.0.0", upgradeFrom: "2.x" }];
   for (const { version } of upstream)
     here.write({
@@ -59,7 +60,7 @@ test("sync brings the newest version and its stepping stone, and images lists ea
   expect((await here.run("images -f web.yaml --channel channels")).stdout).toBe("web:1.0.0\nweb:2.0.0\nweb:3.0.0");
 });
 
-test("a published version changes only with --overwrite, and then in every channel", async () => {
+longTest("a published version changes only with --overwrite, and then in every channel", async () => {
   here.write({ "a.yaml": [configMap("a")], "b.yaml": [configMap("b")] });
   await succeeds("add web --version 1.0.0 a.yaml --channel beta --channel stable");
   await fails("add web 1.0.0 b.yaml", /other content; .*--overwrite/);
@@ -77,31 +78,34 @@ test("a published version changes only with --overwrite, and then in every chann
   await fails("promote web 1.0.0 --from beta --to lts", /channels\/beta:4: .* has changed since it was listed/);
 });
 
-test("add takes a kustomization, an overlay, a chart, its archive and standard input, and all pass lint", async () => {
-  here.write({
-    "base/kustomization.yaml": [{ resources: ["map.yaml"] }],
-    "base/map.yaml": [configMap("map")],
-    "overlay/kustomization.yaml": [{ resources: ["../base"], namePrefix: "my-" }],
-    "strict/Chart.yaml": [{ apiVersion: "v2", name: "strict", version: "0.2.0" }],
-    "strict/templates/map.yaml": `${writeYaml(configMap("map"))}  host: {{ required "give a host" .Values.host }}\n`,
-    "values.yaml": "host: a",
-  });
-  await execa("helm", ["package", "strict"], { cwd: here.path });
-  await succeeds("add base 1.0.0 -k base");
-  await succeeds("add overlay/1.0.0 overlay/kustomization.yaml");
-  await succeeds(`add chart 1.0.0 --chart ${ROOT}test/fixtures/chart`);
-  await fails("add strict-0.2.0.tgz", /give a host.*sample-values/);
-  await succeeds("add strict-0.2.0.tgz --sample-values values.yaml");
-  await succeeds("add piped 1.0.0 -f -", { input: JSON.stringify(configMap("map")) });
+longTest(
+  "add takes a kustomization, an overlay, a chart, its archive and standard input, and all pass lint",
+  async () => {
+    here.write({
+      "base/kustomization.yaml": [{ resources: ["map.yaml"] }],
+      "base/map.yaml": [configMap("map")],
+      "overlay/kustomization.yaml": [{ resources: ["../base"], namePrefix: "my-" }],
+      "strict/Chart.yaml": [{ apiVersion: "v2", name: "strict", version: "0.2.0" }],
+      "strict/templates/map.yaml": `${writeYaml(configMap("map"))}  host: {{ required "give a host" .Values.host }}\n`,
+      "values.yaml": "host: a",
+    });
+    await execa("helm", ["package", "strict"], { cwd: here.path });
+    await succeeds("add base 1.0.0 -k base");
+    await succeeds("add overlay/1.0.0 overlay/kustomization.yaml");
+    await succeeds(`add chart 1.0.0 --chart ${ROOT}test/fixtures/chart`);
+    await fails("add strict-0.2.0.tgz", /give a host.*sample-values/);
+    await succeeds("add strict-0.2.0.tgz --sample-values values.yaml");
+    await succeeds("add piped 1.0.0 -f -", { input: JSON.stringify(configMap("map")) });
 
-  expect(entriesOf("stable").map(({ name }) => name)).toEqual(["base", "overlay", "chart", "strict", "piped"]);
-  expect(await filesOf("base", "1.0.0")).toEqual(["kustomization.yaml", "map.yaml"]);
-  expect(await filesOf("strict", "0.2.0")).toEqual(["Chart.yaml", "ci/sample-values.yaml", "templates/map.yaml"]);
-  expect(here.read("channels/packages/overlay/1.0.0/manifest.yaml")).toContain("name: my-map");
-  await succeeds("lint");
-});
+    expect(entriesOf("stable").map(({ name }) => name)).toEqual(["base", "overlay", "chart", "strict", "piped"]);
+    expect(await filesOf("base", "1.0.0")).toEqual(["kustomization.yaml", "map.yaml"]);
+    expect(await filesOf("strict", "0.2.0")).toEqual(["Chart.yaml", "ci/sample-values.yaml", "templates/map.yaml"]);
+    expect(here.read("channels/packages/overlay/1.0.0/manifest.yaml")).toContain("name: my-map");
+    await succeeds("lint");
+  },
+);
 
-test("add takes a URL, and shows none of its secrets", async () => {
+longTest("add takes a URL, and shows none of its secrets", async () => {
   const manifest = writeYaml(configMap("map"));
   const server = createServer(({ url }, response) =>
     response.writeHead(url.startsWith("/latest") ? 200 : 404).end(manifest),
@@ -117,7 +121,7 @@ test("add takes a URL, and shows none of its secrets", async () => {
   expect(here.read("channels/packages/web/1.0.0/manifest.yaml")).toBe(manifest);
 });
 
-test.each([
+longTest.each([
   ["add web 1.0.0 -f bad.yaml", /^error: bad.yaml:1: kind: is missing/],
   ["add web -f good.yaml", /name and its version/],
   ["add ../web 1.0.0 -f good.yaml", /cannot be the name of a package/],
@@ -129,7 +133,7 @@ test.each([
   expect(existsSync(`${here.path}/channels`)).toBe(false);
 });
 
-test("a new entry keeps the versions that nameless ones offered, and a withdrawn one is not promoted", async () => {
+longTest("a new entry keeps the versions that nameless ones offered, and a withdrawn one is not promoted", async () => {
   here.write({
     "channels/stable": "manifests:\n- version: 1.0.0\n",
     "channels/beta": "manifests:\n- { name: web, version: 1.1.0 }\n- { name: web, version: 1.2.0, withdrawn: slow }\n",
@@ -145,7 +149,7 @@ test("a new entry keeps the versions that nameless ones offered, and a withdrawn
   ]);
 });
 
-test("lint finds each kind of fault at its file and line, and passes what is sound", async () => {
+longTest("lint finds each kind of fault at its file and line, and passes what is sound", async () => {
   const moved = deployment("web", { app: "other" });
   const budget = object("policy/v1beta1", "PodDisruptionBudget", "web");
   const packages = {
@@ -199,7 +203,7 @@ test("lint finds each kind of fault at its file and line, and passes what is sou
   ]);
 });
 
-test("lint reports an empty channel file, and an empty package.yaml", async () => {
+longTest("lint reports an empty channel file, and an empty package.yaml", async () => {
   here.write({
     "channels/stable": "",
     "channels/packages/web/1.0.0/all.yaml": [configMap("web")],
@@ -211,7 +215,7 @@ test("lint reports an empty channel file, and an empty package.yaml", async () =
   });
 });
 
-test("the built-in channels pass lint", async () => {
+longTest("the built-in channels pass lint", async () => {
   expect(await chandler(["channel", "lint"])).toMatchObject({
     exitCode: 0,
     stdout: "",

@@ -2,7 +2,7 @@
 import { cpSync, readFileSync, rmSync, symlinkSync, truncateSync } from "node:fs";
 import { DirectorySource, helmignoreOf, listChartFolder, unpackArchive } from "@chandler/channels";
 import { writeYaml } from "@chandler/input";
-import { expect, test } from "@jest/globals";
+import { expect } from "@jest/globals";
 import { execa } from "execa";
 import { longTest } from "../support/long.ts";
 import { configMap, deployment, object } from "../support/objects.ts";
@@ -72,7 +72,7 @@ longTest("add follows links, keeps ci/ values, and counts nothing that is ignore
   );
 });
 
-test("a chart that was added with its ignored files keeps its digest", async () => {
+longTest("a chart that was added with its ignored files keeps its digest", async () => {
   chart({ ".helmignore": "notes.txt", "notes.txt": "x" });
   cpSync(`${here.path}/web`, `${here.path}/channels/packages/web/1.0.0`, { recursive: true });
   const { digest } = await read();
@@ -81,7 +81,7 @@ test("a chart that was added with its ignored files keeps its digest", async () 
   expect((await read()).digest).toBe(digest);
 });
 
-test("ci/ files go on top of the sample values, in a namespace that the chart takes", async () => {
+longTest("ci/ files go on top of the sample values, in a namespace that the chart takes", async () => {
   chart({
     "values.yaml": "app: { label: web }",
     "templates/checks.yaml":
@@ -105,7 +105,7 @@ test("ci/ files go on top of the sample values, in a namespace that the chart ta
   expect((await run("channel lint -n apps")).stderr).toMatch(/^warning: web 1.1.0: ci\/bad-values.*no problems/ms);
 });
 
-test("resources are samples for all three commands", async () => {
+longTest("resources are samples for all three commands", async () => {
   chart({
     "templates/checks.yaml": when('ne .Release.Namespace "apps"', '{{ fail "only in apps" }}'),
     "templates/quota.yaml": when(".Values.quota", object("v1", "ResourceQuota", "quota")),

@@ -1,9 +1,10 @@
 // The real SDKs, against servers on loopback.
 import { generateKeyPairSync } from "node:crypto";
-import { afterEach, beforeEach, describe, expect, test } from "@jest/globals";
+import { afterEach, beforeEach, expect, test } from "@jest/globals";
 import { aws } from "../../packages/addons/src/submariner/cloud/aws.ts";
 import { gcp } from "../../packages/addons/src/submariner/cloud/gcp.ts";
 import { ComputeEngine, Ec2 } from "../support/clouds.ts";
+import { longDescribe } from "../support/long.ts";
 
 let cloud;
 afterEach(() => cloud.stop());
@@ -27,7 +28,7 @@ const refused = (message) => ({
   options: { stalled: true },
 });
 
-describe("AWS", () => {
+longDescribe("AWS", () => {
   beforeEach(async () => (cloud = await new Ec2().start()));
   const nodes = ["i-01", "i-02", "i-03", "i-0dead"].map((id) => `aws:///eu-west-1a/${id}`);
   const access = (more, data = Ec2.credentials) => accessWith("eu-west-1", data, more);
@@ -135,7 +136,7 @@ describe("AWS", () => {
   });
 });
 
-describe("GCP", () => {
+longDescribe("GCP", () => {
   beforeEach(async () => (cloud = await new ComputeEngine().start()));
   const nodes = ["zone-a/one", "zone-b/two", "zone-a/three"].map((path) => `gce://shop/${path}`);
   const access = (more, file) =>

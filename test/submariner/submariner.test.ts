@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { dial } from "@chandler/declarative/engine";
 import { readDocument } from "@chandler/input";
 import { Daemon, ensureProgram, eventually, freePort } from "@chandler/testkit";
-import { afterAll, beforeAll, expect, test } from "@jest/globals";
+import { afterAll, beforeAll, expect } from "@jest/globals";
 import { admit, globalRangeOf } from "../../packages/addons/src/submariner/broker/admit.ts";
 import { visit } from "../../packages/addons/src/submariner/broker/dial.ts";
 import { decodeBrokerInfo } from "../../packages/addons/src/submariner/broker/info.ts";
@@ -104,7 +104,7 @@ async function reportTunnels(world, connections = [], statusFailure = "", haStat
   await world.patch(TUNNELS, OPERATOR, { status }, { subresource: "status" });
 }
 
-test("a broker publishes its info beside the resource, with a key that is made once", async () => {
+longTest("a broker publishes its info beside the resource, with a key that is made once", async () => {
   broker = await create(hub, {});
   await broker.status({ healthy: true, role: "Broker", brokerURL: hub.plane.server, members: [] });
   const { psk } = await published();
@@ -127,56 +127,59 @@ test("a broker publishes its info beside the resource, with a key that is made o
   await expect(broker.update({ action: "join" })).rejects.toThrow("can change only between broker and all");
 });
 
-test("a cluster joins once the info is carried over, with discovered CIDRs, a gateway and an account of its own", async () => {
-  const settings = { ClusterConfiguration: "networking: {podSubnet: 'fd00::/56,10.1.0.0/16'}" };
-  await east.apply(inNamespace(configMap("kubeadm-config", settings), HOME));
-  await addNode(east, "a-control", { "node-role.kubernetes.io/control-plane": "" });
-  await addNode(east, "east-worker", {});
-  eastern = await joining(east, { clusterID: "east" });
-  expect((await eastern.waiting("BrokerInfoMissing")).message).toContain("chandler submariner carry");
-  expect(await command("carry", "--from", "hub", "--to", "east")).toMatchObject({
-    stdout: `Secret kube-system/submariner-broker-info in east now leads to the broker at ${proxy.url}`,
-  });
-  expect((await command("carry", "--from", "east", "--to", "hub")).stderr).toMatch(/^error: hub is itself a broker/);
+longTest(
+  "a cluster joins once the info is carried over, with discovered CIDRs, a gateway and an account of its own",
+  async () => {
+    const settings = { ClusterConfiguration: "networking: {podSubnet: 'fd00::/56,10.1.0.0/16'}" };
+    await east.apply(inNamespace(configMap("kubeadm-config", settings), HOME));
+    await addNode(east, "a-control", { "node-role.kubernetes.io/control-plane": "" });
+    await addNode(east, "east-worker", {});
+    eastern = await joining(east, { clusterID: "east" });
+    expect((await eastern.waiting("BrokerInfoMissing")).message).toContain("chandler submariner carry");
+    expect(await command("carry", "--from", "hub", "--to", "east")).toMatchObject({
+      stdout: `Secret kube-system/submariner-broker-info in east now leads to the broker at ${proxy.url}`,
+    });
+    expect((await command("carry", "--from", "east", "--to", "hub")).stderr).toMatch(/^error: hub is itself a broker/);
 
-  await eastern.status({ message: expect.stringContaining("submariner-operator has not reported on it yet") });
-  await reportTunnels(east, [], "no public IP");
-  await eastern.status({
-    healthy: false,
-    message: expect.stringContaining("the gateway east-worker says: no public IP"),
-  });
-  await reportTunnels(east, [], "", "passive");
-  await eastern.status({ healthy: false, message: expect.stringContaining("no gateway is active") });
-  await reportTunnels(east);
-  const network = { clusterID: "east", clusterCIDR: "10.1.0.0/16", serviceCIDR: "10.96.0.0/16" };
-  await eastern.status({ healthy: true, role: "Member", gateways: ["east-worker"], ...network });
-  expect(await gatewaysOf(east)).toBe("east-worker");
-  const spec = await specOf(east);
-  expect(spec).toMatchObject({
-    ...network,
-    brokerK8sApiServer: new URL(proxy.url).host,
-    serviceDiscoveryEnabled: false,
-  });
-  expect(Object.keys(spec).filter((key) => /Token$|PSK$|globalCIDR|coreDNS/.test(key))).toEqual([]);
-  expect((await east.get(secret("submariner-ipsec-psk"), OPERATOR)).data.psk).toBe((await published()).psk);
+    await eastern.status({ message: expect.stringContaining("submariner-operator has not reported on it yet") });
+    await reportTunnels(east, [], "no public IP");
+    await eastern.status({
+      healthy: false,
+      message: expect.stringContaining("the gateway east-worker says: no public IP"),
+    });
+    await reportTunnels(east, [], "", "passive");
+    await eastern.status({ healthy: false, message: expect.stringContaining("no gateway is active") });
+    await reportTunnels(east);
+    const network = { clusterID: "east", clusterCIDR: "10.1.0.0/16", serviceCIDR: "10.96.0.0/16" };
+    await eastern.status({ healthy: true, role: "Member", gateways: ["east-worker"], ...network });
+    expect(await gatewaysOf(east)).toBe("east-worker");
+    const spec = await specOf(east);
+    expect(spec).toMatchObject({
+      ...network,
+      brokerK8sApiServer: new URL(proxy.url).host,
+      serviceDiscoveryEnabled: false,
+    });
+    expect(Object.keys(spec).filter((key) => /Token$|PSK$|globalCIDR|coreDNS/.test(key))).toEqual([]);
+    expect((await east.get(secret("submariner-ipsec-psk"), OPERATOR)).data.psk).toBe((await published()).psk);
 
-  const { data } = await east.get(secret("submariner-broker-secret"), OPERATOR);
-  await visit(
-    { url: proxy.url, token: decoded(data.token), ca: decoded(data["ca.crt"]) },
-    dialling(east),
-    async ({ client }) => {
-      const announcement = { cluster_id: "east", cluster_cidr: ["10.1.0.0/16"], service_cidr: ["10.96.0.0/16"] };
-      await client.create(inNamespace(object("submariner.io/v1", "Cluster", "east", { spec: announcement }), BROKER));
-      await expect(client.create(inNamespace(account("more"), BROKER))).rejects.toThrow(
-        `${BROKER}:cluster-east" cannot create`,
-      );
-      await expect(client.get(hub.ref(INFO, HOME))).rejects.toMatchObject({ code: 403 });
-    },
-  );
-  await broker.status({ members: ["east"] });
-});
+    const { data } = await east.get(secret("submariner-broker-secret"), OPERATOR);
+    await visit(
+      { url: proxy.url, token: decoded(data.token), ca: decoded(data["ca.crt"]) },
+      dialling(east),
+      async ({ client }) => {
+        const announcement = { cluster_id: "east", cluster_cidr: ["10.1.0.0/16"], service_cidr: ["10.96.0.0/16"] };
+        await client.create(inNamespace(object("submariner.io/v1", "Cluster", "east", { spec: announcement }), BROKER));
+        await expect(client.create(inNamespace(account("more"), BROKER))).rejects.toThrow(
+          `${BROKER}:cluster-east" cannot create`,
+        );
+        await expect(client.get(hub.ref(INFO, HOME))).rejects.toMatchObject({ code: 403 });
+      },
+    );
+    await broker.status({ members: ["east"] });
+  },
+);
 
-test("a name that is taken, and CIDRs that overlap, stall with both clusters named", async () => {
+longTest("a name that is taken, and CIDRs that overlap, stall with both clusters named", async () => {
   // This cluster gets the info as Knitnet's users do, in a ConfigMap.
   const brokerInfo = decoded((await hub.get(INFO, HOME)).data["broker-info.subm"]);
   await west.apply(inNamespace(configMap("submariner-broker-info", { brokerInfo }), HOME));
@@ -220,7 +223,7 @@ test("a name that is taken, and CIDRs that overlap, stall with both clusters nam
   await western.ready();
 });
 
-test("the status shows each connection, and at rest nothing is written", async () => {
+longTest("the status shows each connection, and at rest nothing is written", async () => {
   await reportTunnels(east, [{ to: "west", status: "error", statusMessage: "no pings" }]);
   await eastern.status({ healthy: true, connections: [{ clusterID: "west", status: "error", message: "no pings" }] });
   const connected = (last) => [{ to: "west", status: "connected", usingIP: "192.0.2.2", latencyRTT: { last } }];

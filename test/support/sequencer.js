@@ -26,13 +26,13 @@ const SLOWEST_IF_LONG = [
   "engine/crash",
   "engine/status",
   "addons/packages",
+  "submariner/submariner",
+  "machines/machines",
 ];
 
 /** The files that take longest. One that began last would leave the other cores idle. */
 const SLOWEST = [
   ...(process.env.CHANDLER_LONG ? SLOWEST_IF_LONG : []),
-  "submariner/submariner",
-  "machines/machines",
   "clusters/gateway",
   "engine/faults",
   "docs/docs",
@@ -40,9 +40,6 @@ const SLOWEST = [
   "cli/cli",
   "clusters/hosted",
   "engine/upgrades",
-  "framework/scaffold",
-  "clusters/hosted-live",
-  "framework/package",
   "model/model",
   "channel-test/sound-packages",
   "channel-test/faults",

@@ -1,6 +1,7 @@
 import { refOf } from "@chandler/object";
 import { until } from "@chandler/testkit";
-import { afterEach, expect, test } from "@jest/globals";
+import { afterEach, expect } from "@jest/globals";
+import { longTest } from "../long.ts";
 import { clusterRole, configMap, crd, inNamespace, namespace, object } from "../objects.ts";
 import { BorrowedPlane } from "./borrowed-plane.ts";
 import { policyAgainst } from "./policies.ts";
@@ -18,7 +19,7 @@ async function borrowAgain() {
 const KINDS = "namespaces,crds,apiservices,clusterroles,validatingwebhookconfigurations,addons";
 const contents = () => plane.kubectl(["get", KINDS, "--all-namespaces", "--output=name"]);
 
-test("a control plane is lent again with nothing of its last borrower's", async () => {
+longTest("a control plane is lent again with nothing of its last borrower's", async () => {
   plane = await BorrowedPlane.start();
   const [before, role] = [await contents(), await plane.client.get(refOf(clusterRole("chandler")))];
   const held = { ...configMap("held"), metadata: { name: "held", namespace: "left", finalizers: ["example.com/x"] } };
@@ -48,7 +49,7 @@ test("a control plane is lent again with nothing of its last borrower's", async 
   await expect(last.client.with({ retries: 0 }).get(refOf(role))).rejects.toThrow("given back");
 });
 
-test("the last borrower's admission policy does not hold", async () => {
+longTest("the last borrower's admission policy does not hold", async () => {
   plane = await BorrowedPlane.start();
   const probe = inNamespace(configMap("probe"), "default");
   for (const each of policyAgainst("probe")) await plane.client.create(each);
@@ -58,7 +59,7 @@ test("the last borrower's admission policy does not hold", async () => {
   await plane.client.create(probe);
 });
 
-test("one whose own CRDs were changed is not lent again", async () => {
+longTest("one whose own CRDs were changed is not lent again", async () => {
   plane = await BorrowedPlane.start();
   await plane.kubectl(["label", "crd", "addons.addons.x-k8s.io", "changed=true"]);
   const last = await borrowAgain();
