@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { readObjects, writeYaml } from "@chandler/input";
 import { expect } from "@jest/globals";
 import { execa } from "execa";
+import { Vacancies } from "../../packages/declarative/src/targets/vacancies.ts";
 import { ROOT } from "../support/cli.ts";
 import { testWith } from "../support/debian.ts";
 import { longTest } from "../support/long.ts";
@@ -27,6 +28,37 @@ longTest("from creation to Ready, a Memcached costs its two children and three m
   await world.operator.idle();
   await until(() => expect(world.writes(before).filter((write) => write.includes("/events"))).toHaveLength(1));
   expect(world.writes(before).length).toBeLessThanOrEqual(5);
+});
+
+longTest(
+  "installs that wait together share their reads, and one with an object in its way writes nothing",
+  async () => {
+    const namespace = await world.namespace();
+    await world.operator.stop();
+    const inTheWay = deployment("z");
+    await world.client.create({ ...inTheWay, metadata: { name: "z", namespace } });
+    const caches = [];
+    for (const name of "abcdefghz") caches.push(await world.create("Memcached", {}, { namespace, name }));
+    await world.startOperator().ready();
+
+    const blocked = caches.pop();
+    for (const cache of caches) await cache.ready();
+    await blocked.status({ phase: "Failed", message: expect.stringContaining(`Deployment ${namespace}/z`) });
+    expect(await blocked.object(service("z"))).toBeUndefined();
+    const isRead = ({ verb, objectRef: at }) =>
+      verb === "get" && at?.resource === "services" && at.namespace === namespace;
+    expect(world.plane.auditLog().filter((event) => isRead(event) && event.objectRef.name !== "z")).toHaveLength(2);
+  },
+);
+
+longTest("a list vouches for a name only once, and only to those who asked before it", async () => {
+  const [namespace, vacancies, since] = [await world.namespace(), new Vacancies(world.client), performance.now()];
+  const ref = (name) => ({ apiVersion: "v1", kind: "ConfigMap", namespace, name });
+  await world.client.create({ ...configMap("taken"), metadata: { name: "taken", namespace } });
+  const answers = [];
+  for (const name of ["a", "b", "c", "taken", "d", "d"]) answers.push(await vacancies.isVacant(ref(name), since));
+  expect(answers).toEqual([false, false, true, false, true, false]);
+  expect(await vacancies.isVacant(ref("e"), performance.now())).toBe(false);
 });
 
 longTest("objects of a first install that was cut short before any status are still pruned", async () => {

@@ -14,6 +14,8 @@ export interface ApplyTarget {
   repairs?: { allows(ref: ObjectRef): boolean; spend(ref: ObjectRef): void };
   /** Whether another owner, whose marks are on a wanted object, may still exist. */
   ownerExists(key: string): Promise<boolean>;
+  /** Whether an object is known not to exist, so that it need not be read. */
+  isVacant?(ref: ObjectRef): Promise<boolean>;
   /** Called before an object is read, so that the caller can plan again when it changes. */
   watchObject?(ref: ObjectRef): void;
   /** Reads an object that the cache cannot watch, so that the caller can plan again when it changes. */

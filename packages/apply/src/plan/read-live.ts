@@ -57,7 +57,8 @@ async function readOne(
   const holder = known && isShared(desired.object) ? ownerOf(known) : undefined;
   if (holder !== undefined && holder !== owner.key && (await target.ownerExists(holder)))
     return { clusterScoped, cached: known, otherOwnerExists: true };
-  const found = await target.client.get(ref);
+  const isVacant = !entry && !known && (await target.isVacant?.(ref));
+  const found = isVacant ? undefined : await target.client.get(ref);
   const object = found && hasLostLabels(found) && target.readWatched ? await target.readWatched(ref) : found;
   const other = object && ownerOf(object);
   return {

@@ -23,6 +23,7 @@ import { Members } from "../targets/members.ts";
 import { Namespaces, namespaceTopic } from "../targets/namespaces.ts";
 import { ObjectCache } from "../targets/object-cache.ts";
 import { RepairBudget } from "../targets/repair-budget.ts";
+import { Vacancies } from "../targets/vacancies.ts";
 import { AddonCache } from "../watches/addon-cache.ts";
 import { Echoes } from "../watches/echoes.ts";
 import type { Metrics } from "./metrics.ts";
@@ -74,6 +75,7 @@ export class Controller {
     const clusterFor = (watching: Watching): Cluster => ({
       client: watching.client,
       repairs: new RepairBudget(),
+      vacancies: new Vacancies(watching.client),
       facts: new Facts(watching.client, () => this.wakeAll()),
       objects: new ObjectCache(watching, shard, {
         onChange: (before, after, via) => this.objectChanged(before, after, via),

@@ -29,14 +29,17 @@ export async function targetOf(
   const { kind, resource, askedAt, wakeOn, wakeIn } = pass;
   const member = kubeconfigRefOf(resource);
   if (member) await requireTrust(pass, namespaces, "spec.cluster makes the operator dial another cluster");
-  const { client: observer, objects, facts, repairs } = member ? members.clusterOf(member, wakeOn) : home;
+  const { client: observer, objects, facts, repairs, vacancies } = member ? members.clusterOf(member, wakeOn) : home;
   const client = await clientFor(pass, namespaces, observer);
   const watched = new Set<string>();
+  // With an account, each read also shows early whether the account has its permissions.
+  const isPlainInstall = askedAt > 0 && !resource.status?.version && !resource.spec?.serviceAccountName;
   return {
     ...{ client, observer, cache: objects, repairs },
     // A new spec gets fresh facts, but only if its kind reaches the whole cluster: no other depends on the addresses.
     facts: await facts.get(kind.reach === "cluster" ? askedAt : 0),
     ownerExists: (key) => (wakeOn(key), addons.mayExist(key)),
+    isVacant: async (ref) => isPlainInstall && objects.isWatched(ref) && vacancies.isVacant(ref, askedAt),
     watchObject: (ref) => wakeOn(identityOf(ref)),
     readWatched(ref) {
       if (watched.size < MAX_OWN_WATCHES) watched.add(identityOf(ref));
