@@ -4,6 +4,19 @@ import { chmod, copyFile, readFile, readdir, rm, writeFile } from "node:fs/promi
 import { env, execPath } from "node:process";
 import { build } from "esbuild";
 
+// An `import` of one of Node's modules loads all that it offers: for node:http, a whole WebSocket client.
+const requireBuiltIns = {
+  name: "require-built-ins",
+  setup(build) {
+    build.onResolve({ filter: /^node:(http|crypto|fs|util)$/ }, ({ path, kind }) =>
+      kind === "import-statement" ? { path, namespace: "required" } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "required" }, ({ path }) => ({
+      contents: `module.exports = require("${path}");`,
+    }));
+  },
+};
+
 await rm("dist", { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: {
@@ -21,6 +34,7 @@ const { metafile } = await build({
   target: "node20.19",
   // Only from ES modules can the AWS SDK's hundreds of unused commands be left out.
   mainFields: ["module", "main"],
+  plugins: [requireBuiltIns],
   // Bundled CommonJS libraries call require() for Node's own modules.
   banner: {
     js: 'import { createRequire as __requireFrom } from "node:module"; const require = __requireFrom(import.meta.url);',

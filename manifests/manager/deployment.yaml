@@ -56,7 +56,7 @@ spec:
                 fieldRef:
                   fieldPath: metadata.namespace
             # A smaller young generation saves tens of MiB, at no cost in speed.
-            - { name: NODE_OPTIONS, value: --max-semi-space-size=8 }
+            - { name: NODE_OPTIONS, value: --max-semi-space-size=4 }
           # Declared, so that the scheduler keeps two replicas off one node.
           ports:
             - { name: metrics, containerPort: 9780 }

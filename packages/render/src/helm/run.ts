@@ -13,6 +13,8 @@ export function isChart({ files }: { files: Files }): boolean {
 /** Renders in zones 26 hours apart also reveal the values that are made from the date or the time. */
 export const TIME_ZONES = ["Etc/GMT+12", "Etc/GMT-14"] as const;
 
+const SMALL_BYTES = 100_000;
+
 export interface HelmJob {
   chart: { location: string; files: Files };
   release: HelmRelease;
@@ -29,12 +31,14 @@ export function withHelm<T>(job: HelmJob, options: ProgramOptions, use: (helm: H
   const { chart, release, beside = {}, secrets } = job;
   const files = [...chart.files].map(([path, content]) => [`chart/${path}`, asSavedCleanly(content, path)] as const);
   const tree = new Map([...files, ["values.json", writeJson(release.values)], ...Object.entries(beside)]);
+  // For a small chart, most of helm's time is its own start. That is shorter if it collects less garbage.
+  const isSmall = [...tree.values()].reduce((sum, { length }) => sum + length, 0) < SMALL_BYTES;
   return withFiles(tree, (folder) =>
     use(async (command, flags, env) => {
       const args = [command, release.name, "chart", "--namespace", release.namespace, "--values", "values.json"];
       const result = await runProgram("helm", [...args, ...flags], folder, {
         ...options,
-        env: { ...isolatedIn(folder), ...env },
+        env: { ...isolatedIn(folder), ...(isSmall && { GOGC: "400" }), ...env },
       });
       if (result.missing)
         throw new ProgramError(
