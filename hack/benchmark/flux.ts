@@ -1,6 +1,6 @@
 // Flux's controllers as local processes, with the concurrency of Flux's own benchmark.
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -10,7 +10,7 @@ import type { KubeObject } from "@chandler/object";
 import { freePort } from "@chandler/testkit";
 import { Cluster, seconds } from "./cluster.ts";
 import type { Cost } from "./install.ts";
-import { Process } from "./process.ts";
+import { Process, folderInMemory } from "./process.ts";
 
 export interface FluxWork {
   /** What a web server on loopback serves, by path. */
@@ -35,8 +35,7 @@ export function installWithFlux(folder: string, work: FluxWork): Promise<Cost> {
 async function measure(cluster: Cluster, folder: string, work: FluxWork): Promise<Cost> {
   const { plane } = cluster;
   // Flux's benchmark also keeps temporary files in memory.
-  const env = { KUBECONFIG: plane.kubeconfig, TMPDIR: mkdtempSync("/dev/shm/chandler-bench-") };
-  process.on("exit", () => rmSync(env.TMPDIR, { recursive: true, force: true }));
+  const env = { KUBECONFIG: plane.kubeconfig, TMPDIR: folderInMemory() };
   const start = (name: string, ...flags: string[]): Process => {
     const args = ["--metrics-addr=0", "--health-addr=0", ...flags];
     return new Process(join(folder, `${name}-controller`), args, join(plane.folder, `${name}.log`), env);

@@ -4,7 +4,7 @@ import { readDocument } from "@chandler/input";
 import { getField } from "@chandler/object";
 import { eventually, freePort } from "@chandler/testkit";
 import type { Cluster } from "./cluster.ts";
-import { Process } from "./process.ts";
+import { Process, folderInMemory } from "./process.ts";
 import { timed, type Timing } from "./timing.ts";
 import { CHANDLER } from "./workloads.ts";
 
@@ -15,7 +15,7 @@ const VARIABLES = getField(
 ) as { name: string; value: string }[];
 const NODE_OPTIONS = VARIABLES.find(({ name }) => name === "NODE_OPTIONS")?.value;
 
-/** The built `chandler run`, with its default settings and the install's options for Node.js. */
+/** The built `chandler run`, with its default settings and the install's options for Node.js. As in its pod, temporary files are in memory. */
 export class Operator extends Process {
   private port = 0;
 
@@ -27,7 +27,11 @@ export class Operator extends Process {
       ? ["--cpu-prof", `--cpu-prof-dir=${process.env.CHANDLER_PROFILE}`]
       : [];
     const args = [...profile, CHANDLER, "run", ...flags, ...addresses];
-    const operator = new Operator(process.execPath, args, join(plane.folder, "operator.log"), { NODE_OPTIONS, ...env });
+    const operator = new Operator(process.execPath, args, join(plane.folder, "operator.log"), {
+      NODE_OPTIONS,
+      TMPDIR: folderInMemory(),
+      ...env,
+    });
     operator.port = port;
     return operator;
   }

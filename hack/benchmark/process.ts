@@ -1,8 +1,11 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { openSync, readFileSync, readdirSync } from "node:fs";
+import { mkdtempSync, openSync, readFileSync, readdirSync, rmSync } from "node:fs";
 
 const TICKS_PER_SECOND = 100;
+
+const folders: string[] = [];
+process.on("exit", () => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
 
 /** A contender's process, which logs to a file and ends with this one. Its memory can be read on Linux only. */
 export class Process {
@@ -48,6 +51,13 @@ export class Process {
     this.child.kill();
     await once(this.child, "exit");
   }
+}
+
+/** It is removed when this process ends. */
+export function folderInMemory(): string {
+  const folder = mkdtempSync("/dev/shm/chandler-bench-");
+  folders.push(folder);
+  return folder;
 }
 
 function mibIn(file: string, field: string): number {
