@@ -19,7 +19,8 @@ export interface Labelling {
 
 const MANAGER = "chandler-namespace-";
 const OUR_KEY = /^([^/]*\.)?addons\.x-k8s\.io\//;
-const SERVERS_LABEL = "kubernetes.io/metadata.name";
+/** The API server puts it on every namespace. */
+export const NAME_LABEL = "kubernetes.io/metadata.name";
 
 export function namespaceRef(resource: AddonResource): ObjectRef {
   return { apiVersion: "v1", kind: "Namespace", name: placeOf(resource) };
@@ -38,7 +39,7 @@ export function desiredNamespaceOf(
   if (!shipped && resource.spec?.targetNamespace === undefined) return { warnings: [] };
   const { labels, annotations } = shipped?.metadata ?? {};
   const allowed = (map?: Record<string, string>): Record<string, string> =>
-    Object.fromEntries(Object.entries(map ?? {}).filter(([key]) => !OUR_KEY.test(key) && key !== SERVERS_LABEL));
+    Object.fromEntries(Object.entries(map ?? {}).filter(([key]) => !OUR_KEY.test(key) && key !== NAME_LABEL));
   const refused = Object.keys(labels ?? {}).filter((key) => OUR_KEY.test(key));
   return {
     namespace: { labels: allowed(labels), annotations: allowed(annotations) },

@@ -4,7 +4,7 @@ import { ignoring } from "@chandler/kube";
 import type { KubeObject } from "@chandler/object";
 import type { Pass, Services } from "../reconcile/pass.ts";
 import type { Target } from "./cluster.ts";
-import { keysOf, managerOf, namespaceRef, notWritten, planLabels } from "./desired-namespace.ts";
+import { NAME_LABEL, keysOf, managerOf, namespaceRef, notWritten, planLabels } from "./desired-namespace.ts";
 import type { DesiredNamespace } from "./desired-namespace.ts";
 
 type Subject = Pick<Pass, "kind" | "resource" | "status" | "wakeOn" | "wakeIn">;
@@ -22,7 +22,7 @@ export async function createNamespace(
   desired: DesiredNamespace | undefined,
 ): Promise<void> {
   if (!desired) return;
-  const live = await read(pass, services, target).catch(asRefusal);
+  const live = await read(pass, services, target, desired).catch(asRefusal);
   if (live && !(live instanceof Problem)) return;
   const [{ client }, ref] = [target, namespaceRef(pass.resource)];
   const object = { apiVersion: ref.apiVersion, kind: ref.kind, metadata: { name: ref.name } };
@@ -44,7 +44,7 @@ export async function labelNamespace(
     if (keys.length > 0) pass.wakeIn(RETRY_MS);
     return keys.length > 0 ? [notWritten(ref.name, keys, message)] : [];
   };
-  const live = await (desired ? read(pass, services, target) : readOnce(pass, target)).catch(asRefusal);
+  const live = await (desired ? read(pass, services, target, desired) : readOnce(pass, target)).catch(asRefusal);
   if (!live) return [];
   if (live instanceof Problem) return refused(keysOf(desired), live);
   const { apply, changed, warnings } = planLabels(desired, live, fieldManager, services.namespaces.own);
@@ -64,8 +64,21 @@ function mayHaveDroppedLabels({ kind, resource: { metadata, status }, status: { 
   return (attempt !== undefined && !attempt.restored) || status.appliedGeneration !== metadata.generation;
 }
 
-function read(pass: Subject, { watches }: Shared, { observer }: Clients): Promise<KubeObject | undefined> {
-  return watches.watch(namespaceRef(pass.resource), { client: observer, wakeOn: pass.wakeOn, wakeIn: pass.wakeIn });
+/** The watch's copy does while it shows nothing to write, so that a pass at rest makes no request. */
+async function read(
+  pass: Subject,
+  services: Shared,
+  target: Clients,
+  desired: DesiredNamespace,
+): Promise<KubeObject | undefined> {
+  const [{ resource, wakeOn, wakeIn }, { apiVersion, kind, name }] = [pass, namespaceRef(pass.resource)];
+  // The label keeps this watch apart from a step's, which keeps less of the object.
+  const selectors = { fieldSelector: `metadata.name=${name}`, labelSelector: `${NAME_LABEL}=${name}` };
+  const [known] = await services.watches
+    .list({ apiVersion, kind, ...selectors }, (object) => object, { client: target.observer, wakeOn, wakeIn })
+    .catch(() => []);
+  const isSettled = known && !planLabels(desired, known, managerOf(resource), services.namespaces.own).apply;
+  return isSettled ? known : readOnce(pass, target);
 }
 
 function readOnce({ resource }: Subject, { observer }: Clients): Promise<KubeObject | undefined> {
