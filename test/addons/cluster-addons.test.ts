@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { eventually } from "@chandler/testkit";
-import { describe, expect, test } from "@jest/globals";
+import { expect, test } from "@jest/globals";
 import { ROOT, chandler } from "../support/cli.ts";
-import { longTest } from "../support/long.ts";
+import { longDescribe, longTest } from "../support/long.ts";
 import { clusterRole, containerOf, deployment, object, secret, service, workload } from "../support/objects.ts";
 import { until, useWorld } from "../support/world.ts";
 
@@ -177,7 +177,7 @@ if (UPSTREAM) {
     kubeproxy: "KubeProxy",
     "metrics-server": "MetricsServer",
   };
-  describe.each(Object.entries(kinds))("upstream's %s channel", (name, kind) => {
+  longDescribe.each(Object.entries(kinds))("upstream's %s channel", (name, kind) => {
     const channel = `${UPSTREAM}/cluster-addons/${name}/channels`;
 
     test("renders with its sample", async () => {

@@ -7,7 +7,7 @@ import { text } from "node:stream/consumers";
 import tls from "node:tls";
 import { refOf } from "@chandler/object";
 import { ControlPlane } from "@chandler/testkit";
-import { afterAll, afterEach, beforeAll, describe, expect, test } from "@jest/globals";
+import { afterAll, afterEach, beforeAll, expect, test } from "@jest/globals";
 import { execa } from "execa";
 import { WebSocket, WebSocketServer } from "ws";
 import { ROOT, chandler } from "../support/cli.ts";
@@ -109,7 +109,7 @@ afterAll(async () => {
   await member?.stop();
 });
 
-describe("the clusters' routes", () => {
+longDescribe("the clusters' routes", () => {
   test("every route needs a token, and gives only what its RBAC allows", async () => {
     const routes = [
       `GET ${clusters}`,

@@ -210,7 +210,7 @@ test("nothing starts until a load balancer has its address", async () => {
   expect(containerOf(server).env).toContainEqual({ name: "ADDRESS", value: "192.0.2.7" });
 });
 
-test("CAs that are gone or swapped are never replaced; a lost leaf or state is", async () => {
+longTest("CAs that are gone or swapped are never replaced; a lost leaf or state is", async () => {
   const [cluster, other] = [await started(), await started()];
   const original = await cluster.object(AUTHORITIES);
   await expect(world.patch(AUTHORITIES, cluster.namespace, { data: { "sa.key": "" } })).rejects.toThrow("immutable");
@@ -270,7 +270,7 @@ longTest("deletion keeps the data, which only the same cluster can take back, or
   await until(async () => expect(await uids()).toEqual(kept.map(() => undefined)));
 });
 
-test("deleteData removes everything", async () => {
+longTest("deleteData removes everything", async () => {
   const cluster = await started({ hosted: { deleteData: true } });
   await cluster.delete();
   await cluster.gone();
@@ -279,7 +279,7 @@ test("deleteData removes everything", async () => {
   await until(async () => expect(await left()).toBe(""));
 });
 
-test("an upgrade waits for its snapshot, then for each tier, and is never rolled back", async () => {
+longTest("an upgrade waits for its snapshot, then for each tier, and is never rolled back", async () => {
   const cluster = await started();
   const holdsAt = async (...expected) => {
     await until(async () => expect(await tags(cluster)).toEqual(expected));
@@ -331,7 +331,7 @@ longTest("with Hold, an addon that cannot be judged keeps the old package; once 
   expect((await cluster.get()).status.kubeUpgrade).toEqual({ to: "1.34" });
 });
 
-test("a minor version follows the channel's patches, and no further", async () => {
+longTest("a minor version follows the channel's patches, and no further", async () => {
   const cluster = await create({ kubeVersion: "1.33" });
   expect((await cluster.stalled("VersionNotFound")).message).toContain("1.34.9");
 });

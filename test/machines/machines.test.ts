@@ -114,7 +114,7 @@ longTest("a restart neither repeats nor loses an operation", async () => {
   expect(own()).toEqual(writes);
 });
 
-describe("admission", () => {
+longDescribe("admission", () => {
   const [a, b] = ["198.51.100.1", "198.51.100.2"];
   const render = (spec) => {
     const resource = object("addons.x-k8s.io/v1alpha1", "KubernetesCluster", "main", { spec: fleets.specOf(spec) });

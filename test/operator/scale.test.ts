@@ -81,6 +81,7 @@ longTest("objects of a first install that was cut short before any status are st
 testWith("promtool", "prometheus")(
   "promtool accepts the metrics, alerts and dashboard, which use only metrics that exist",
   async () => {
+    await (await world.install([configMap("a")])).ready();
     await (await world.install([configMap("a")], { version: "7.7.7" })).stalled("VersionNotFound");
     const metrics = await (await world.operator.fetch("/metrics")).text();
     // prom-client's own gauges end in _total.

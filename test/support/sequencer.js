@@ -28,12 +28,12 @@ const SLOWEST_IF_LONG = [
   "addons/packages",
   "submariner/submariner",
   "machines/machines",
+  "clusters/gateway",
 ];
 
 /** The files that take longest. One that began last would leave the other cores idle. */
 const SLOWEST = [
   ...(process.env.CHANDLER_LONG ? SLOWEST_IF_LONG : []),
-  "clusters/gateway",
   "engine/faults",
   "docs/docs",
   "release/takeover",
