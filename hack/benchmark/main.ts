@@ -9,17 +9,20 @@ import type { Bench } from "./install.ts";
 import { kustomizations } from "./kustomizations.ts";
 import { large, main, noise, packages, peers, render } from "./parts.ts";
 import { real } from "./real.ts";
+import { medianOf } from "./rounds.ts";
 import { soak } from "./soak.ts";
 import { formatTable, judge, type Verdict } from "./table.ts";
 import { BenchChannels } from "./workloads.ts";
 
 const PARTS = { main, kustomizations, peers, charts, real, fleet, packages, noise, large, render };
+const REPEATED = ["main", "charts", "fleet"];
 
-const USAGE = `Usage: hack/bench [PART…] [--addons N] [--flux DIR] [--real DIR] [--json FILE]
+const USAGE = `Usage: hack/bench [PART…] [--addons N] [--rounds N] [--flux DIR] [--real DIR] [--json FILE]
 
 Prints a table, and then the same figures as one line of JSON, or writes those to FILE.
 Parts, by default all: ${Object.keys(PARTS).join(", ")}. The part soak takes 30 minutes, and runs only if named.
-N is 1000 by default, and at least 200.
+--addons is 1000 by default, and at least 200.
+--rounds repeats ${REPEATED.join(", ")}, and gives the median of each row.
 --flux DIR has Flux's source-controller, kustomize-controller and helm-controller, and their CRDs in crds/.
 --real DIR has a source in channels/, and resources that install from it in addons/.
 Without one of those two, its rows are left out.
@@ -28,6 +31,7 @@ With CHANDLER_PROFILE=DIR, each operator leaves a CPU profile there.`;
 async function run(folder: string): Promise<void> {
   const options = {
     addons: { type: "string", default: "1000" },
+    rounds: { type: "string", default: "1" },
     flux: { type: "string" },
     real: { type: "string" },
     json: { type: "string" },
@@ -35,16 +39,24 @@ async function run(folder: string): Promise<void> {
   } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   if (values.help) return console.log(USAGE);
-  const count = Number(values.addons);
+  const [count, rounds] = [Number(values.addons), Number(values.rounds)];
   const parts = { ...PARTS, ...(positionals.includes("soak") && { soak }) };
-  if (!Number.isInteger(count) || count < 200 || positionals.some((name) => !(name in parts))) throw new Error(USAGE);
+  if (
+    ![count, rounds].every(Number.isInteger) ||
+    count < 200 ||
+    rounds < 1 ||
+    positionals.some((name) => !(name in parts))
+  )
+    throw new Error(USAGE);
 
   const bench: Bench = { channels: new BenchChannels(folder), count, flux: values.flux, real: values.real };
   const rows: Verdict[] = [];
   for (const [name, part] of Object.entries(parts)) {
     if (positionals.length > 0 && !positionals.includes(name)) continue;
     console.error(`measuring: ${name}`);
-    rows.push(...(await part(bench)).map(judge));
+    const results: Verdict[][] = [];
+    while (results.length < (REPEATED.includes(name) ? rounds : 1)) results.push((await part(bench)).map(judge));
+    rows.push(...medianOf(results));
   }
   const machine = {
     cpu: cpus()[0]?.model,

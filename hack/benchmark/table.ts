@@ -11,6 +11,8 @@ export interface Row {
 
 export interface Verdict extends Row {
   ratio?: number;
+  /** The least and the greatest ratio, of several rounds. */
+  range?: [number, number];
   met?: boolean;
 }
 
@@ -25,14 +27,14 @@ export function formatTable(rows: Verdict[]): string {
   const amount = (value: number, unit = ""): string => `${Number(value.toPrecision(3))} ${unit}`.trim();
   const times = (ratio: number): string =>
     ratio < 0.2 ? `1/${Math.round(1 / ratio)}` : `${Number(ratio.toFixed(2))}×`;
-  const lines = rows.map(({ figure, value, unit, peer, ratio, most, mostTimes, met }) => {
+  const lines = rows.map(({ figure, value, unit, peer, ratio, range, most, mostTimes, met }) => {
     const target = mostTimes ? times(mostTimes) : most === undefined ? "" : amount(most, unit);
     const beside = peer ? `${peer.name}: ${amount(peer.value, unit)}` : "";
     return [
       figure,
       amount(value, unit),
       beside,
-      ratio ? times(ratio) : "",
+      ratio ? times(ratio) + (range ? ` (${range.map(times).join(" to ")})` : "") : "",
       target,
       met === undefined ? "" : met ? "met" : "MISSED",
     ];
