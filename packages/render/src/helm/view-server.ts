@@ -94,10 +94,11 @@ function discoveryOf(apis: ClusterView["apis"], isCore: boolean): object {
   const groups = new Map<string, object[]>();
   for (const [apiVersion, served] of apis) {
     const [group, version] = [groupOf(apiVersion), apiVersion.split("/").at(-1)];
+    if (isCore !== (group === "")) continue;
     const resources = served.map(({ name, kind, namespaced }) => {
       return { resource: name, responseKind: { group, version, kind }, scope: namespaced ? "Namespaced" : "Cluster" };
     });
-    if (isCore === (group === "")) groups.set(group, [...(groups.get(group) ?? []), { version, resources }]);
+    groups.set(group, [...(groups.get(group) ?? []), { version, resources }]);
   }
   return { kind: DISCOVERY, items: [...groups].map(([name, versions]) => ({ metadata: { name }, versions })) };
 }
