@@ -9,7 +9,7 @@ import { openDoor } from "./door.ts";
 import { install, type Bench, type Cost } from "./install.ts";
 import { Probe, spreadOf } from "./latency.ts";
 import type { Row } from "./table.ts";
-import { rowsBesideFloor, timed, type Timing } from "./timing.ts";
+import { rowsBesideFloor, timed, type Profile, type Timing } from "./timing.ts";
 import { NAMESPACES, OLD, addon, caches, webObjects } from "./workloads.ts";
 
 const PACKAGES = Array.from({ length: 10 }, (_, index) => `web${index}`);
@@ -98,7 +98,7 @@ async function floor({ hub, servers, members }: Fleet): Promise<Timing> {
 async function rollOut(
   bench: Bench,
   { hub, servers, members }: Fleet,
-): Promise<Cost & Timing & { ownSeconds: number; driftMs: number; applyMs: number }> {
+): Promise<Cost & Profile & { driftMs: number; applyMs: number }> {
   const [cache] = caches(1) as [KubeObject];
   const { operator } = await install(hub, bench, [cache], OLD, 2);
   await hub.create(

@@ -2,7 +2,7 @@
 import type { KubeObject } from "@chandler/object";
 import { Cluster } from "./cluster.ts";
 import { Operator } from "./operator.ts";
-import { timed, type Timing } from "./timing.ts";
+import { timed, type Profile } from "./timing.ts";
 import { OLD, caches, type BenchChannels } from "./workloads.ts";
 
 export interface Cost {
@@ -20,9 +20,8 @@ export interface Bench {
   baseline?: Cost;
 }
 
-interface Install extends Timing {
+interface Install extends Profile {
   operator: Operator;
-  ownSeconds: number;
   /** When the timing began. */
   began: number;
   reached: (version: string, count?: number) => Promise<unknown>;

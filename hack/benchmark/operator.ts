@@ -5,7 +5,7 @@ import { getField } from "@chandler/object";
 import { eventually, freePort } from "@chandler/testkit";
 import type { Cluster } from "./cluster.ts";
 import { Process, folderInMemory } from "./process.ts";
-import { timed, type Timing } from "./timing.ts";
+import { timed, type Profile } from "./timing.ts";
 import { CHANDLER } from "./workloads.ts";
 
 const DEPLOYMENT = "manifests/manager/deployment.yaml";
@@ -57,7 +57,7 @@ export class Operator extends Process {
   }
 
   /** Times work that it does. */
-  async timed(clusters: Cluster[], work: () => Promise<unknown>): Promise<Timing & { ownSeconds: number }> {
+  async timed(clusters: Cluster[], work: () => Promise<unknown>): Promise<Profile> {
     let ownSeconds = -this.cpuSeconds();
     const timing = await timed(clusters, () => work().then(() => (ownSeconds += this.cpuSeconds())));
     return { ...timing, ownSeconds };

@@ -8,6 +8,11 @@ export interface Timing {
   planeSeconds: number;
 }
 
+export interface Profile extends Timing {
+  /** CPU time of the operator. */
+  ownSeconds: number;
+}
+
 export async function timed(clusters: Cluster[], work: () => Promise<unknown>): Promise<Timing> {
   const before = await planeSecondsOf(clusters);
   const time = await seconds(work);
@@ -15,12 +20,7 @@ export async function timed(clusters: Cluster[], work: () => Promise<unknown>): 
 }
 
 /** A time beside its floor, and its profile. */
-export function rowsBesideFloor(
-  figure: string,
-  ours: Timing & { ownSeconds: number },
-  floor: Timing,
-  mostTimes: number,
-): Row[] {
+export function rowsBesideFloor(figure: string, ours: Profile, floor: Timing, mostTimes: number): Row[] {
   const beside = (value: number): Row["peer"] => ({ name: "floor", value });
   return [
     { figure, value: ours.seconds, unit: "s", peer: beside(floor.seconds), mostTimes },
