@@ -55,12 +55,17 @@ const CHORE_INTERVAL_MS = 60_000;
 
 const DISCOVERY_INTERVAL_MS = 2_000;
 
+interface Priority {
+  background: boolean;
+}
+const BACKGROUND: Priority = { background: true };
+
 export class Controller {
   readonly queue: WorkQueue;
   private readonly wakeups = new Wakeups();
   private readonly echoes = new Echoes((key) => this.queue.add(key));
   private readonly workingSet = new WorkingSet();
-  private readonly events = new EventOutbox(() => this.queue.add(EVENTS, { background: true }));
+  private readonly events = new EventOutbox(() => this.queue.add(EVENTS, BACKGROUND));
   private readonly guard: UninstallGuard;
   private readonly selections: Selections;
   private readonly services: Services;
@@ -71,7 +76,7 @@ export class Controller {
     this.queue = new WorkQueue({ concurrency, work: (key) => this.work(key), onTurn: (ms) => metrics.waited(ms) });
     const shard = new Shard(options.shard, client, kinds);
     this.guard = new UninstallGuard(client, kinds, options);
-    const wakeFor = (topic: string): void => this.wake(this.wakeups.waitingFor(topic), "list");
+    const wakeFor = (topic: string): void => this.wake(this.wakeups.waitingFor(topic), BACKGROUND);
     const clusterFor = (watching: Watching): Cluster => ({
       client: watching.client,
       repairs: new RepairBudget(),
@@ -101,7 +106,7 @@ export class Controller {
         isAwaited: (topic) => this.wakeups.isAwaited(topic),
         onChange: wakeFor,
       }),
-      revisions: new RevisionStore(new SecretStore(client, options), () => this.queue.add(TIDY, { background: true })),
+      revisions: new RevisionStore(new SecretStore(client, options), () => this.queue.add(TIDY, BACKGROUND)),
       renders: new RenderCache(options.renderer, this.workingSet),
       charts: new ChartRenderer(options.renderer, this.workingSet),
       addons: new AddonCache(
@@ -153,7 +158,7 @@ export class Controller {
       Promise.all(
         this.wakeups.awaitedTypes().map(async (type) => {
           if (await this.options.client.discovery.find(type))
-            this.wake(this.wakeups.waitingFor(servedTopic(type)), "list");
+            this.wake(this.wakeups.waitingFor(servedTopic(type)), BACKGROUND);
         }),
       ),
     );
@@ -170,7 +175,7 @@ export class Controller {
   private recheck(): void {
     this.services.revisions.forgetListing();
     this.guard.forget();
-    for (const chore of [GUARD, TIDY]) this.queue.add(chore, { background: true });
+    for (const chore of [GUARD, TIDY]) this.queue.add(chore, BACKGROUND);
   }
 
   private addonChanged(before: AddonResource | undefined, after: AddonResource | undefined, via: string): void {
@@ -182,18 +187,18 @@ export class Controller {
     // A set makes its addons by the hundred, and each of its passes looks at them all. Both are bulk work.
     const isOfSet = isSetMember((after ?? before) as AddonResource);
     const isUrgent = (asking || !after) && !(isOfSet && !before);
+    const priority = priorityOf(via);
     // The installed and the last healthy version decide the next step of an upgrade path.
-    if (isNews || versionsOf(before) !== versionsOf(after)) this.wake([key], isUrgent ? via : "list");
-    this.wake(this.wakeups.waitingFor(key), isOfSet ? "list" : via);
-    if (!before || !after) this.queue.add(GUARD, { background: via === "list" || this.queue.depth > 0 });
+    if (isNews || versionsOf(before) !== versionsOf(after)) this.wake([key], isUrgent ? priority : BACKGROUND);
+    this.wake(this.wakeups.waitingFor(key), isOfSet ? BACKGROUND : priority);
+    if (!before || !after) this.queue.add(GUARD, this.queue.depth > 0 ? BACKGROUND : priority);
     const stillStored = after ? storedFor(after) : [];
-    if (before && storedFor(before).some((digest) => !stillStored.includes(digest)))
-      this.queue.add(TIDY, { background: true });
+    if (before && storedFor(before).some((digest) => !stillStored.includes(digest))) this.queue.add(TIDY, BACKGROUND);
     // Whether an addon has dependents decides its finalizer, and its deletion.
     if (before?.metadata.generation === after?.metadata.generation) return;
     this.wake(
       [before, after].flatMap((addon) => (addon ? dependenciesOf(addon) : [])),
-      via,
+      priority,
     );
   }
 
@@ -203,18 +208,19 @@ export class Controller {
     const concerned = [before && lastOwnerOf(before), ...this.wakeups.waitingFor(identityOf(refOf(object)))];
     this.wake(
       concerned.filter((key): key is AddonKey => !!key && key !== owner),
-      via,
+      priorityOf(via),
     );
     // A pass needs no wake-up for its own write.
-    if (owner && via !== "request" && !(via === "watch" && this.echoes.holdsBack(object))) this.wake([owner], via);
+    if (owner && via !== "request" && !(via === "watch" && this.echoes.holdsBack(object)))
+      this.wake([owner], priorityOf(via));
   }
 
-  private wake(keys: AddonKey[], via = "watch"): void {
-    for (const key of keys) this.queue.add(key, { background: via === "list" });
+  private wake(keys: AddonKey[], priority?: Priority): void {
+    for (const key of keys) this.queue.add(key, priority);
   }
 
   private wakeAll(): void {
-    this.wake([...this.addons()].map(keyOf), "list");
+    this.wake([...this.addons()].map(keyOf), BACKGROUND);
   }
 
   private async work(key: string): Promise<WorkResult> {
@@ -235,6 +241,11 @@ export class Controller {
       return { failed: true };
     }
   }
+}
+
+/** A list brings all objects at once, so what it shows is bulk work. */
+function priorityOf(via: string): Priority {
+  return { background: via === "list" };
 }
 
 function isChangedByUser(before: AddonResource | undefined, after: AddonResource | undefined): boolean {
