@@ -187,11 +187,14 @@ test("the operator serves probes and metrics, logs JSON, and ends cleanly", asyn
   const cache = await world.create("Memcached", {});
   await cache.waiting("Progressing");
   expect((await operator.fetch("/healthz")).status).toBe(200);
-  const metrics = await (await operator.fetch("/metrics")).text();
-  expect(metrics).toMatch(/^controller_runtime_reconcile_total\{controller="memcached",result="success"\} [1-9]/m);
-  expect(metrics).toContain(
-    `chandler_addon_ready{kind="Memcached",namespace="${cache.namespace}",name="main",version="1.6.45+r.1",phase="InProgress"} 0`,
-  );
+  await until(async () => {
+    const metrics = await operator.metrics();
+    expect(metrics).toMatch(/^controller_runtime_reconcile_total\{controller="memcached",result="success"\} [1-9]/m);
+    expect(metrics).toContain(
+      `chandler_addon_ready{kind="Memcached",namespace="${cache.namespace}",name="main",version="1.6.45+r.1",phase="InProgress"} 0`,
+    );
+  });
+  await cache.event("Installed");
   expect(await operator.stop("SIGTERM")).toBe(0);
   expect(operator.logs).toContainEqual(
     expect.objectContaining({ level: "info", reason: "Installed", namespace: cache.namespace }),

@@ -177,7 +177,7 @@ longTest.each(["Warn", "Hold"])("a blocked upgrade, with %s", async (onBlockedUp
       reason: onBlockedUpgrade === "Hold" ? "UpgradeBlocked" : "Upgrading",
     });
     expect(conditions).toContainEqual(expect.objectContaining({ type: "UpgradeBlocked", reason: "Bounds" }));
-    await until(async () => expect((await cluster.events()).map(({ reason }) => reason)).toContain("UpgradeBlocked"));
+    await cluster.event("UpgradeBlocked");
     if (onBlockedUpgrade === "Hold") {
       await cluster.look();
       expect(cloud.changes).toEqual([]);

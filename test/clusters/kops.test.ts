@@ -459,7 +459,7 @@ longDescribe("a cluster of kops", () => {
     const kubeconfig = await finish(await cluster.desk.next("create"), 40);
     await (await cluster.desk.next("renew")).fail(DENIED);
     await cluster.status({ phase: "Running", healthy: true, job: { state: "Failed" } });
-    await until(async () => expect((await cluster.events()).map(({ reason }) => reason)).toContain("RenewalFailed"));
+    await cluster.event("RenewalFailed");
     await expectNoJob(cluster);
     await published(cluster, kubeconfig);
   });

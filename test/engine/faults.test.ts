@@ -168,7 +168,7 @@ longTest.each(["a token file", "an exec plugin"])(
     });
     await issue(world.unique("token"));
     await world.client.delete(world.ref(secret(old), "chandler-system"));
-    await eventually(async () => /code="401"/.test(await (await world.operator.fetch("/metrics")).text()));
+    await eventually(async () => /code="401"/.test(await world.operator.metrics()));
 
     proxy.resetWatches();
     await damage();

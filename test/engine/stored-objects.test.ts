@@ -78,6 +78,7 @@ longDescribe("a change to a CRD", () => {
       const addon = await install([definition("Sail", { v1: both }), strict], [...many, red("Sail")]);
       await addon.update({ version: "2.0.0" });
       expect((await addon.stalled("StoredDataAtRisk")).errors[1]).toMatch(/mine: spec.colour would break enum/);
+      await addon.event("StoredDataAtRisk");
       expect(JSON.stringify([await addon.get(), await addon.events()])).not.toContain("crimson");
       expect(requestsFor("sails").filter(({ requestURI }) => !requestURI.includes("limit=50"))).toEqual([]);
       await world.patch(red("Sail"), addon.namespace, { spec: { colour: "blue" } });
@@ -116,6 +117,7 @@ longDescribe("a change to a CRD", () => {
     });
     await addon.update({ version: "3.0.0" });
     expect((await addon.stalled("Rejected")).message).toMatch(/storedVersions.*may not list flags/);
+    await addon.event("Rejected");
     expect(JSON.stringify([await addon.get(), await addon.events()])).not.toContain("mine");
   });
 

@@ -107,9 +107,7 @@ test("a version that never gets healthy is rolled back, and tried once until som
   expect(status).toMatchObject({ version: "1.0.0", availableVersion: "2.0.0", attempt: { version: "2.0.0" } });
   expect(status.message).toMatch(/rolled back to 1.0.0, since 2.0.0 was not healthy within 1s: .*Job .*migrate/);
   expect([await tagOf(addon), await addon.inventory()]).toEqual(["1", ["ConfigMap/old", "Deployment/web"]]);
-  await until(async () =>
-    expect(await addon.events()).toContainEqual(expect.objectContaining({ type: "Warning", reason: "RolledBack" })),
-  );
+  expect((await addon.event("RolledBack")).type).toBe("Warning");
 
   await addon.status({ errors: [saying("rolled back"), saying("tried again")] });
   await world.operator.idle();

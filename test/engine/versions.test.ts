@@ -3,7 +3,7 @@ import { writeYaml } from "@chandler/input";
 import { expect, test } from "@jest/globals";
 import { Channels } from "../support/channel.ts";
 import { clusterRole, configMap, containerOf, deployment, object } from "../support/objects.ts";
-import { until, useWorld } from "../support/world.ts";
+import { useWorld } from "../support/world.ts";
 
 const world = useWorld();
 const web = (tag) => deployment("web", { container: { image: `example.com/web:${tag}` } });
@@ -117,9 +117,7 @@ test.each([
 
   await addon.update(change);
   expect(await addon.stalled(reason)).toMatchObject({ version: "1.0.0", message: expect.stringContaining(message) });
-  await until(async () =>
-    expect(await addon.events()).toContainEqual(expect.objectContaining({ type: "Warning", reason })),
-  );
+  expect((await addon.event(reason)).type).toBe("Warning");
   await (await world.create("Memcached", {}, { namespace: addon.namespace })).ready();
   expect(await Promise.all(good.map(addon.object))).toEqual(before);
 

@@ -184,7 +184,7 @@ longDescribe("certificates and snapshots", () => {
     await pass(cluster, "inspect", hosts, ending(hosts, later));
     const renewed = await cluster.status({ healthy: true, phase: "Running", certificatesExpireAt: textOf(later) });
     expect(riskOf(renewed, "CertificatesAtRisk")).toBeUndefined();
-    expect((await cluster.events()).map(({ reason }) => reason)).toContain("CertificatesExpiring");
+    await cluster.event("CertificatesExpiring");
   });
 
   longConcurrentTest("expired ones are renewed with no API server, etcd first and past a dead host", async () => {
@@ -394,7 +394,7 @@ longDescribe("hosts", () => {
       await removal.succeed({ unreached: [goes] });
       await running(cluster);
       expect(await fleets.node(goes)).toBeUndefined();
-      expect((await cluster.events()).map(({ reason }) => reason)).toContain("HostNotReset");
+      await cluster.event("HostNotReset");
 
       lookNow();
       await check(other, [goes]);
@@ -626,6 +626,7 @@ longDescribe("node care", () => {
     expect(rejoin.request.playbooks).toEqual(["kubeadm-remove.yml", "kubeadm-join.yml"]);
     expect((await configIn(rejoin, sick)).JoinConfiguration.nodeRegistration.name).toBe(nameOf(sick));
     await says(cluster, "no remedy is left", { phase: "Failed" });
+    await cluster.event("NodeRejoin");
     const reasons = (await cluster.events())
       .map(({ reason }) => reason)
       .filter((reason) => /^(NodeRe|Remedy)/.test(reason));

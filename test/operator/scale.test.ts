@@ -15,9 +15,7 @@ import { until, useWorld } from "../support/world.ts";
 const world = useWorld();
 const SHARD = "addons.x-k8s.io/shard";
 const served = async (operator) =>
-  [...(await (await operator.fetch("/metrics")).text()).matchAll(/^chandler_addon_ready.*,name="(.*?)"/gm)].map(
-    ([, name]) => name,
-  );
+  [...(await operator.metrics()).matchAll(/^chandler_addon_ready.*,name="(.*?)"/gm)].map(([, name]) => name);
 
 longTest("from creation to Ready, a Memcached costs its two children and three more writes", async () => {
   await (await world.create("Memcached", {})).ready();
@@ -83,7 +81,8 @@ testWith("promtool", "prometheus")(
   async () => {
     await (await world.install([configMap("a")])).ready();
     await (await world.install([configMap("a")], { version: "7.7.7" })).stalled("VersionNotFound");
-    const metrics = await (await world.operator.fetch("/metrics")).text();
+    await world.operator.idle();
+    const metrics = await world.operator.metrics();
     // prom-client's own gauges end in _total.
     await execa("promtool", ["check", "metrics"], { input: metrics.replace(/^(# \w+ )?nodejs_.*\n/gm, "") });
     await execa("promtool", ["check", "rules", `${ROOT}manifests/monitoring/alerts.yaml`]);

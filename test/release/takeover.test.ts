@@ -216,7 +216,7 @@ function takeOver(leave) {
   });
 
   test("every metric has its type and labels", async () => {
-    const metrics = metricsIn(await (await operator.fetch("/metrics")).text());
+    const metrics = metricsIn(await operator.metrics());
     expect(missingFrom(metrics, "metrics.txt")).toEqual([]);
   });
 }

@@ -39,11 +39,14 @@ export class Operator {
     return this;
   }
 
+  /** The page of metrics. It may trail a status that the API server already shows. */
+  async metrics() {
+    return (await this.fetch("/metrics")).text();
+  }
+
   /** The sum over the series of these metrics, at one moment. */
   async metric(...names) {
-    const lines = (await (await this.fetch("/metrics")).text())
-      .split("\n")
-      .filter((line) => names.some((name) => line.startsWith(name)));
+    const lines = (await this.metrics()).split("\n").filter((line) => names.some((name) => line.startsWith(name)));
     return lines.reduce((sum, line) => sum + Number(line.split(" ").at(-1)), 0);
   }
 

@@ -73,6 +73,15 @@ export class Handle {
   stalled = (reason) => this.status({ stalled: true, reconciling: false, healthy: false, reason });
   waiting = (reason) => this.status({ stalled: false, reconciling: true, healthy: false, reason });
 
+  /** The first event with this reason. Events are sent in the background, after the status. */
+  event = (reason) =>
+    eventually(async () => {
+      const events = await this.events();
+      expect(events.map((each) => each.reason)).toContain(reason);
+      return events.find((each) => each.reason === reason);
+    });
+
+  /** Those sent so far. */
   async events() {
     const events = await this.world.client.list({ apiVersion: "v1", kind: "Event", namespace: this.namespace });
     return events.filter(
@@ -175,7 +184,7 @@ class World {
   async resync() {
     await this.operator.idle();
     const passes = await this.operator.metric("controller_runtime_reconcile_total");
-    const addons = (await (await this.operator.fetch("/metrics")).text()).split(/^chandler_addon_ready/m).length - 1;
+    const addons = (await this.operator.metrics()).split(/^chandler_addon_ready/m).length - 1;
     this.operator.process.kill("SIGUSR2");
     await this.operator.idle(passes + addons);
   }
