@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ensureProgram, eventually } from "@chandler/testkit";
-import { afterAll, afterEach, beforeAll, expect, test } from "@jest/globals";
+import { afterAll, afterEach, beforeAll, describe, expect, test } from "@jest/globals";
 import { longTest } from "../support/long.ts";
 import {
   clusterRole,
@@ -10,6 +10,7 @@ import {
   deployment,
   inNamespace,
   job,
+  role,
   secret,
   service,
   workload,
@@ -124,6 +125,42 @@ async function repairsAfter(fault) {
   proxy[fault]();
   await repaired();
 }
+
+describe("a change or a retry is judged on the objects as they are, even behind a dead watch", () => {
+  const [web, odd] = [deployment("web"), role("a=b", [])];
+  const versions = { "1.0.0": [settings, web, odd], "2.0.0": [settings, web, odd, configMap("new")] };
+  beforeAll(() => restart());
+  afterEach(() => proxy.resetWatches());
+
+  async function installUnwatched() {
+    const addon = await world.install(versions);
+    await addon.ready();
+    const paths = ["configmaps", "deployments", "roles"].map((plural) => `/${plural}?`);
+    await until(() => paths.every((part) => [...proxy.watches].some(({ path }) => path.includes(part))));
+    await world.operator.idle();
+    for (const part of paths) proxy.silenceWatches(part);
+    return addon;
+  }
+
+  test("an upgrade repairs what was deleted or edited before it", async () => {
+    const addon = await installUnwatched();
+    await world.client.delete(world.ref(odd, addon.namespace));
+    await world.patch(settings, addon.namespace, { data: { key: "edited" } });
+    await addon.update({ version: "2.0.0" });
+    await addon.ready("2.0.0");
+    expect([await addon.object(odd), await addon.object(settings)]).toMatchObject([{ kind: "Role" }, settings]);
+  });
+
+  test("a retry finds a workload that has failed, and later passes do not forget it", async () => {
+    const addon = await installUnwatched();
+    const status = { readyReplicas: 0, availableReplicas: 0 };
+    await world.patch(web, addon.namespace, { status }, { subresource: "status" });
+    await addon.retry();
+    expect((await addon.status({ lastRetry: expect.any(String) })).healthy).toBe(false);
+    await world.resync();
+    expect((await addon.status()).errors).toEqual([expect.stringContaining(`Deployment ${addon.namespace}/web`)]);
+  });
+});
 
 longTest(
   "after the API server and etcd restart, several times, there is one watch for each kind, and quiet",

@@ -51,8 +51,9 @@ export class FaultProxy {
   }
 
   /** Stops passing on what the open watches say, and leaves their sockets open. */
-  silenceWatches() {
-    for (const { answer, response } of this.watches) answer.unpipe(response).resume();
+  silenceWatches(partOfPath = "") {
+    for (const { path, answer, response } of this.watches)
+      if (path.includes(partOfPath)) answer.unpipe(response).resume();
   }
 
   resetWatches() {

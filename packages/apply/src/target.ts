@@ -27,6 +27,8 @@ export interface ApplyTarget {
 export interface LiveCache {
   /** `undefined` does not mean that there is no such object: only a request can tell that. */
   get(ref: ObjectRef): Promise<CachedObject | undefined>;
+  /** Reads an object again, without waiting for the watch. */
+  refresh?(known: CachedObject): Promise<void>;
   isWatched(type: ObjectType): boolean;
   /** Takes the answer to a write, so that the next plan sees no older state. */
   remember(answer: KubeObject): void;

@@ -15,6 +15,11 @@ export interface Selection extends ObjectType {
   metadataOnly?: boolean;
 }
 
+/** The field selector for one name. */
+export function nameSelector(name: string): string {
+  return `metadata.name=${name.replace(/[\\,=]/g, "\\$&")}`;
+}
+
 export interface Page<T> {
   items: T[];
   resourceVersion: string;

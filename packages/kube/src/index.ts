@@ -1,4 +1,12 @@
-export { FIELD_MANAGER, KubeClient, type Client, type JsonPatch, type Selection, type WriteOptions } from "./client.ts";
+export {
+  FIELD_MANAGER,
+  KubeClient,
+  nameSelector,
+  type Client,
+  type JsonPatch,
+  type Selection,
+  type WriteOptions,
+} from "./client.ts";
 export { asUser, keepAlive, type Connection, type Write } from "./connection.ts";
 export { ApiError, hasCode, ignoring, isKindMissing } from "./errors.ts";
 export { Informer, type InformerOptions } from "./runtime/informer.ts";

@@ -10,7 +10,7 @@ import type { ApplyTarget } from "../target.ts";
 import { decide } from "./decide.ts";
 import { deferOrSkip, expectedKinds } from "./definitions.ts";
 import { inScope, isUpToDate, wasApplied } from "./drift.ts";
-import { awaitsRetry, removesItself } from "./jobs.ts";
+import { awaitsRetry, isJob, removesItself } from "./jobs.ts";
 import type { Desired, LiveObject, LiveState, PlanOptions } from "./types.ts";
 
 /** Reads what `plan` needs to know. At rest the cache answers, and no request is made. */
@@ -50,7 +50,12 @@ async function readOne(
   const desired = inScope(given, clusterScoped);
   const ref = refOf(desired.object);
   const entry = inventory.get(ref);
-  const known = await target.cache?.get(ref);
+  let known = await target.cache?.get(ref);
+  // Only the watch can tell how a Job ended that has gone.
+  if (options.fresh && known && !isJob(ref) && isUpToDate(options, desired, known, entry)) {
+    await target.cache?.refresh?.(known);
+    known = await target.cache?.get(ref);
+  }
   if (isUpToDate(options, desired, known, entry) && !awaitsRetry(entry, retry)) return { clusterScoped, cached: known };
 
   target.watchObject?.(ref);

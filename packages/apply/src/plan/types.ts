@@ -53,6 +53,8 @@ export interface PlanOptions {
   readonly adopt?: boolean;
   /** Runs each failed Job again, once for each value. */
   readonly retry?: string;
+  /** Reads even the objects that look up to date in the cache, since the watch may be behind. */
+  readonly fresh?: boolean;
   /** Removes what kubectl has added to an object. */
   readonly strict?: boolean;
   /** Whether kubectl's additions to this object are meant, and so neither reported nor removed. */

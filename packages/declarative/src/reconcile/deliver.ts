@@ -69,6 +69,8 @@ async function applyRevision(
   const attempt = isRollback ? status.attempt : await trialOf(addon, release, services.revisions);
   const options = {
     leftovers: "prune",
+    // The answer to a user's request must rest on nothing older than that request.
+    fresh: pass.askedAt > 0,
     spareData: isRollback,
     holdSecrets: secretsHeldBy(attempt, resource.spec?.upgrade?.soak),
   } as const;

@@ -24,8 +24,8 @@ export interface Pass extends Waker {
   /** As it was when the pass began. */
   resource: AddonResource;
   /**
-   * When a change of spec last arrived, if this resource has one to act on; else 0. A new spec gets facts and channels
-   * as read since then. A repair uses the old facts, since the damage may have altered them.
+   * When a change of spec last arrived, if this resource has one to act on; else 0. A new spec gets facts, channels and
+   * objects as read since then. A repair uses the old facts, since the damage may have altered them.
    */
   askedAt: number;
   /** When this operator began to watch, by the wall clock. */

@@ -37,7 +37,7 @@ export async function planObjects(
   addon: Addon,
   state: DesiredState,
   status: Planning,
-  given: Pick<PlanOptions, "leftovers" | "spareData" | "holdSecrets">,
+  given: Pick<PlanOptions, "leftovers" | "spareData" | "holdSecrets" | "fresh">,
 ): Promise<Plan> {
   const { resource } = addon;
   const attempt = resource.status?.attempt;

@@ -1,6 +1,14 @@
 // A step's `watch`: one watch for each object, or list of objects, that some addon waits on.
 import { about } from "@chandler/apply";
-import { Informer, hasCode, pause, type Connection, type KubeClient, type Selection } from "@chandler/kube";
+import {
+  Informer,
+  hasCode,
+  nameSelector,
+  pause,
+  type Connection,
+  type KubeClient,
+  type Selection,
+} from "@chandler/kube";
 import { isSameJson, type KubeObject, type ObjectRef } from "@chandler/object";
 
 export interface ObjectWatchesOptions {
@@ -53,7 +61,7 @@ export class ObjectWatches {
     const { name, ...type } = ref;
     const selection = {
       ...type,
-      fieldSelector: `metadata.name=${name.replace(/[\\,=]/g, "\\$&")}`,
+      fieldSelector: nameSelector(name),
       metadataOnly: true,
     };
     // The read comes second, so that no change can fall between the two.

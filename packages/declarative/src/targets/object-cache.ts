@@ -34,6 +34,10 @@ export class ObjectCache {
     return this.isWatched(ref) ? this.watches.get(typeKey(ref))?.informer.get(ref.namespace, ref.name) : undefined;
   }
 
+  async refresh(known: CachedObject): Promise<void> {
+    await this.watches.get(typeKey(known))?.informer.refresh(known);
+  }
+
   /** The objects of a kind that name the addon as their owner; `undefined` if the kind cannot be watched. */
   async ownedBy(addon: AddonKey, type: ObjectType): Promise<CachedObject[] | undefined> {
     const { informer, ready } = this.watches.get(typeKey(type)) ?? this.start(type);

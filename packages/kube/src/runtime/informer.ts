@@ -1,5 +1,5 @@
 import { isSameJson, type KubeObject } from "@chandler/object";
-import type { KubeClient, Selection, WatchEvent } from "../client.ts";
+import { nameSelector, type KubeClient, type Selection, type WatchEvent } from "../client.ts";
 import { hasCode } from "../errors.ts";
 import { backoff, pause } from "../timing.ts";
 
@@ -83,6 +83,17 @@ export class Informer<T extends KubeObject> {
     if (!isNewer(object.metadata.resourceVersion, this.version)) return;
     this.answered?.add(keyOf(object));
     this.store(object, "request");
+  }
+
+  /** Reads a cached object again, ahead of the watch. It is a list, and so needs no more permissions than the watch. */
+  async refresh(known: T): Promise<void> {
+    const { namespace, name } = known.metadata;
+    const [found] = await this.client.list({ ...this.options.selection, namespace, fieldSelector: nameSelector(name) });
+    if (found) this.remember(found);
+    else if (this.get(namespace, name) === known) {
+      this.items.delete(keyOf(known));
+      this.changed(known, undefined, "request");
+    }
   }
 
   private async run(): Promise<void> {
