@@ -1,5 +1,5 @@
 import type { AddonResource } from "@chandler/declarative";
-import { Informer, hasCode } from "@chandler/kube";
+import { Informer, hasCode, nameSelector } from "@chandler/kube";
 import { messageOf } from "@chandler/object";
 import { printable } from "../program/table.ts";
 import type { Answer } from "./answer.ts";
@@ -24,7 +24,7 @@ export function waitFor(
     };
     const look = (): void => void (informer.isCurrent && take(answerOf(informer.get(place.namespace, name))));
     const informer = new Informer(client, {
-      selection: { ...place, fieldSelector: `metadata.name=${name}` },
+      selection: { ...place, fieldSelector: nameSelector(name) },
       signal: stopping.signal,
       shrink: (object) => object as AddonResource,
       onChange: look,

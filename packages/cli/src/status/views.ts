@@ -1,6 +1,6 @@
 // What `status` reads, and how it words that: for all addons, or for one.
 import type { AddonResource } from "@chandler/declarative";
-import { KubeClient, connect, hasCode, ignoring, type Selection } from "@chandler/kube";
+import { KubeClient, connect, hasCode, ignoring, nameSelector, type Selection } from "@chandler/kube";
 import { InputError, describeRef } from "@chandler/object";
 import type { AddonSet } from "@chandler/sets";
 import { SET_LABEL, isComposite, kindNamed, withSharedSpec } from "@chandler/declarative/engine";
@@ -51,9 +51,7 @@ export async function viewOfOne(operator: Operator, named: string, flags: Flags)
   const { client, ref } = located;
   const { kind, resource } = await readSubject(located);
   const { name, ...place } = ref;
-  const lists: View["lists"] = [
-    { selection: { ...place, fieldSelector: `metadata.name=${name}` }, addons: [resource] },
-  ];
+  const lists: View["lists"] = [{ selection: { ...place, fieldSelector: nameSelector(name) }, addons: [resource] }];
   const memberKind =
     isComposite(kind) && operator.kinds.find((each) => each.kind === (resource as AddonSet).spec.template.kind);
   if (memberKind) {

@@ -1,6 +1,6 @@
 // Makes and labels an addon's namespace, with the addon's own permissions. It is in no inventory, so nothing deletes it.
 import { Problem, about } from "@chandler/apply";
-import { ignoring } from "@chandler/kube";
+import { ignoring, nameSelector } from "@chandler/kube";
 import type { KubeObject } from "@chandler/object";
 import type { Pass, Services } from "../reconcile/pass.ts";
 import type { Target } from "./cluster.ts";
@@ -73,7 +73,7 @@ async function read(
 ): Promise<KubeObject | undefined> {
   const [{ resource, wakeOn, wakeIn }, { apiVersion, kind, name }] = [pass, namespaceRef(pass.resource)];
   // The label keeps this watch apart from a step's, which keeps less of the object.
-  const selectors = { fieldSelector: `metadata.name=${name}`, labelSelector: `${NAME_LABEL}=${name}` };
+  const selectors = { fieldSelector: nameSelector(name), labelSelector: `${NAME_LABEL}=${name}` };
   const [known] = await services.watches
     .list({ apiVersion, kind, ...selectors }, (object) => object, { client: target.observer, wakeOn, wakeIn })
     .catch(() => []);

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Server } from "node:https";
 import { isIP } from "node:net";
-import { createWebhookServer, pause } from "@chandler/kube";
+import { createWebhookServer, nameSelector, pause } from "@chandler/kube";
 import type { ServingKeys } from "@chandler/kube/certificates";
 import { messageOf, type KubeObject, type ObjectRef } from "@chandler/object";
 import { parseAddress } from "../operator/endpoints.ts";
@@ -63,7 +63,7 @@ export class Webhooks {
         apiVersion: "v1",
         kind: "Secret",
         namespace: this.secret.namespace,
-        fieldSelector: `metadata.name=${this.secret.name}`,
+        fieldSelector: nameSelector(this.secret.name),
       },
       shrink: (secret) => secret,
       onChange: (_, secret) => {

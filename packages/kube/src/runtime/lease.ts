@@ -1,5 +1,5 @@
 import type { KubeObject, ObjectRef } from "@chandler/object";
-import type { KubeClient } from "../client.ts";
+import { nameSelector, type KubeClient } from "../client.ts";
 import { hasCode } from "../errors.ts";
 import { pause } from "../timing.ts";
 import { Informer } from "./informer.ts";
@@ -56,7 +56,7 @@ export class Lease {
     // Clocks differ between machines, so a lease expires by how long this process has seen it unchanged.
     let seen = { version: "", since: 0 };
     new Informer(this.client, {
-      selection: { ...TYPE, namespace, fieldSelector: `metadata.name=${name}` },
+      selection: { ...TYPE, namespace, fieldSelector: nameSelector(name) },
       signal: watching.signal,
       shrink: (lease) => lease,
       onChange: () => changed.abort(),
