@@ -184,7 +184,7 @@ longDescribe("certificates and snapshots", () => {
     await pass(cluster, "inspect", hosts, ending(hosts, later));
     const renewed = await cluster.status({ healthy: true, phase: "Running", certificatesExpireAt: textOf(later) });
     expect(riskOf(renewed, "CertificatesAtRisk")).toBeUndefined();
-    await cluster.event("CertificatesExpiring");
+    expect((await cluster.events()).map(({ reason }) => reason)).toContain("CertificatesExpiring");
   });
 
   longConcurrentTest("expired ones are renewed with no API server, etcd first and past a dead host", async () => {
@@ -394,7 +394,7 @@ longDescribe("hosts", () => {
       await removal.succeed({ unreached: [goes] });
       await running(cluster);
       expect(await fleets.node(goes)).toBeUndefined();
-      await cluster.event("HostNotReset");
+      expect((await cluster.events()).map(({ reason }) => reason)).toContain("HostNotReset");
 
       lookNow();
       await check(other, [goes]);

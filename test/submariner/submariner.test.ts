@@ -455,7 +455,7 @@ longTest("an unreachable broker is reported, and holds a deletion only for a whi
   await western.update({ leaveTimeoutSeconds: 0 });
   await western.gone();
   reconnect();
-  const { message } = await western.event("LeftBehind");
+  const { message } = (await western.events()).find(({ reason }) => reason === "LeftBehind");
   expect(message).toContain("chandler submariner evict west");
   expect([await gatewaysOf(west), gce.firewalls.size]).toEqual(["chosen", 0]);
 
